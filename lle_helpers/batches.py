@@ -32,6 +32,7 @@ def batches(
         report("fitting neighbourhoods", done, len(X))
         K = counts.max() if wide else counts[order[done]]
         size = BATCH_ENTRIES // (K * (2 * K if wide else D + min(K, D)))
+        size = min(size, max(BATCH_ENTRIES // (4 * min(K, D) ** 2), 400))  # Grams get copied
         rows = order[done : done + size + 1]
         done += len(rows)
         real = np.arange(K) < counts[rows, None]

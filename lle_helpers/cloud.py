@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import graph
+from .copies import Copies
 from .inputs import (
     Array,
     Refusal,
@@ -17,7 +18,7 @@ from .inputs import (
     well_scaled,
     whole_number,
 )
-from .neighbors import Neighbors, copies, nearest, within
+from .neighbors import Neighbors, nearest, within
 from .weights import thin_refusal
 
 
@@ -29,6 +30,8 @@ class Cloud:
     K: int | None
     radius: float | None  # in the units of X
     neighbors: Neighbors
+    copies: Copies
+    known_least_K: int = 0  # spares a slow search, if one was made for these points at another K
 
     @classmethod
     def of(cls, X: ArrayLike, d: int, K: int | None, radius: float | None) -> "Cloud":
@@ -40,21 +43,18 @@ class Cloud:
         if (K is None) == (radius is None):
             raise Refusal("Give exactly one of K (a number of neighbours, such as 12) and radius.")
         X, exponent = well_scaled(X)
+        copies = Copies.of(X)
         if K is not None:
             K = whole_number("K", K, d + 1, n - 1, f"above d = {d} and below n = {n}")
-            return cls(X, exponent, d, K, None, nearest(X, K))
+            return cls(X, exponent, d, K, None, nearest(X, K, copies), copies)
         with np.errstate(over="ignore"):
             radius = np.ldexp(non_negative("radius", radius, allow_zero=False), -exponent)
         radius = min(float(radius), 1e12)  # already wider than the points
-        return cls(X, exponent, d, None, radius, within(X, radius))
+        return cls(X, exponent, d, None, radius, within(X, radius), copies)
 
     @cached_property
     def groups(self) -> graph.Groups:
         return graph.groups(self.neighbors)
-
-    @cached_property
-    def first_copy(self) -> Array:
-        return copies(self.X)[0]
 
     @cached_property
     def lonely(self) -> Array:
@@ -64,6 +64,8 @@ class Cloud:
     def mending(self) -> float | None:
         """The least K or radius that mends the graph, in the user's units; None if too large."""
         if self.K is not None:
+            if self.known_least_K > self.K:
+                return self.known_least_K
             return graph.least_K(self.X, self.K, self.groups)
         assert self.radius is not None
         radius = graph.least_radius(self.X, self.radius, self.d)
@@ -94,7 +96,7 @@ class Cloud:
 
     def _swamped_by_copies(self) -> Array:
         """Rows that have fewer than d distinct neighbours, apart from their own copies."""
-        n, first = len(self.X), self.first_copy
+        n, first = len(self.X), self.copies.first
         if np.array_equal(first, np.arange(n)):
             return np.arange(0)
         places = Neighbors(first[self.neighbors.indices], self.neighbors.indptr)

@@ -3,17 +3,20 @@
 import numpy as np
 from scipy import sparse
 
+from .cloud import Cloud
+from .copies import heights
 from .inputs import Array
-from .neighbors import copies, heights
 from .recovery import standardized
 from .solver import ZERO, lowest_modes
 
 
-def coordinates(X: Array, W: sparse.csr_array, d: int, spare: int = 0) -> tuple[Array, Array]:
+def coordinates(cloud: Cloud, W: sparse.csr_array, spare: int = 0) -> tuple[Array, Array]:
     """The lowest d + `spare` eigenvalues and Y (n, d), with every free choice of sign or
-    rotation settled by the points X."""
-    linear = heights(X, d + spare)
-    phase = 1 + copies(X, linear[:, 0])[1][:, None] * (1.0 + np.arange(d + spare))
+    rotation settled by the points."""
+    X, d = cloud.X, cloud.d
+    # Built by rows: NumPy is slow along a short axis.
+    linear = np.array([cloud.copies.key, *heights(X, range(1, d + spare)).T]).T
+    phase = 1 + np.outer(1.0 + np.arange(d + spare), cloud.copies.number).T
     linear = (linear - linear.mean(axis=0)) / linear.std(axis=0)
     # As good as random numbers to the solver, but they travel with their rows.
     scrambled = np.sin(linear * (997 + 89 * np.arange(d + spare)) + phase)
@@ -26,7 +29,8 @@ def coordinates(X: Array, W: sparse.csr_array, d: int, spare: int = 0) -> tuple[
         Y = Y if exact else modes[:, :d]
     columns = X[:, :: X.shape[1] // 32 + 1]
     columns = columns - columns[0]
-    probes = Y.T @ np.c_[columns / (np.abs(columns).max() or 1), 1e-4 * scrambled[:, :d]]
+    columns /= max(columns.max(), -columns.min()) or 1
+    probes = np.hstack([Y.T @ columns, 1e-4 * Y.T @ scrambled[:, :d]])
     roots = np.sqrt(eigenvalues[:d])
     distinct = (np.diff(roots) > 1e-8 * roots[1:] + ZERO**0.5) & (not exact)
     for equal in np.split(np.arange(d), np.flatnonzero(distinct) + 1):

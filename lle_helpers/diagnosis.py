@@ -179,7 +179,7 @@ def diagnose_cloud(cloud: Cloud) -> Diagnosis:
     eigenvalues = Y = refusal = None
     try:
         cloud.require_sound_graph()
-        eigenvalues, Y = coordinates(cloud.X, fit.matrix(), d, spare=1)
+        eigenvalues, Y = coordinates(cloud, fit.matrix(), spare=1)
     except Refusal as error:
         refusal = str(error)
     mending = cloud.mending if len(cloud.lonely) or len(cloud.groups.closed) > 1 else None
@@ -189,7 +189,7 @@ def diagnose_cloud(cloud: Cloud) -> Diagnosis:
         thickness=thickness,
         alpha=alpha,
         noise_tolerance=np.ldexp(tolerance, cloud.exponent),
-        duplicate=cloud.first_copy != np.arange(n),
+        duplicate=cloud.copies.number > 0,
         pieces=cloud.groups.pieces,
         closed_groups=cloud.groups.closed,
         least_K=int(mending) if mending and cloud.K else None,

@@ -45,15 +45,14 @@ def embed(
     reg = non_negative("reg", reg)
     if method == "ldr" and reg != DEFAULT_REG:
         raise Refusal('reg has no effect with method="ldr". Leave it out, or use method="lle".')
+    return watched(lambda: embed_cloud(Cloud.of(X, d, K, radius), method, reg))
 
-    def work() -> Embedding:
-        cloud = Cloud.of(X, d, K, radius)
-        cloud.require_sound_graph()
-        if method == "ldr":
-            W = ldr_matrix(cloud.X, cloud.neighbors, cloud.d)
-        else:
-            W = lle_matrix(cloud.X, cloud.neighbors, reg)
-        eigenvalues, Y = coordinates(cloud.X, W, cloud.d)
-        return Embedding(Y, eigenvalues, W)
 
-    return watched(work)
+def embed_cloud(cloud: Cloud, method: str, reg: float = DEFAULT_REG) -> Embedding:
+    cloud.require_sound_graph()
+    if method == "ldr":
+        W = ldr_matrix(cloud.X, cloud.neighbors, cloud.d)
+    else:
+        W = lle_matrix(cloud.X, cloud.neighbors, reg)
+    eigenvalues, Y = coordinates(cloud, W)
+    return Embedding(Y, eigenvalues, W)

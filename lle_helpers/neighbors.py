@@ -8,8 +8,11 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from . import pairs
-from .inputs import MAX_LINKS, TREE_MAX_COLUMNS, Array, Refusal, generic
+from .copies import Copies
+from .inputs import MAX_LINKS, TREE_MAX_COLUMNS, Array, Refusal
 from .progress import report
+
+Tables = Iterator[tuple[Array, Array]]  # some rows (m,), and their neighbours (m, K)
 
 TIE = 1e-7  # distances this close, relatively, are equal: rounding must not choose neighbours
 TOO_WIDE = "This radius", "Lower the radius, use K"
@@ -47,12 +50,11 @@ def each_side(n: int, half: int) -> Neighbors:
     return Neighbors.from_table(window + (window >= i))
 
 
-def nearest(X: Array, K: int) -> Neighbors:
+def nearest(X: Array, K: int, copies: Copies | None = None) -> Neighbors:
     """The K nearest other rows of X (n, D). Ties go by position, whatever the order of rows."""
     n = len(X)
     _require_few_links(n * K, f"K = {K}", "Lower K")
-    key = heights(X, 1)[:, 0]
-    first, copy_number = copies(X, key)
+    key, first, copy_number = copies or Copies.of(X)
     surplus = copy_number > K
     if surplus.any():
         # Copies past the first K + 1 lose every tie, and would make the search quadratic.
@@ -61,9 +63,8 @@ def nearest(X: Array, K: int) -> Neighbors:
         table[kept] = kept[nearest(X[kept], K).indices].reshape(-1, K)
         table[surplus] = table[first[surplus]]
         return Neighbors.from_table(table)
-    search = _nearest_by_tree if X.shape[1] <= TREE_MAX_COLUMNS else _nearest_by_products
     table = np.empty((n, K), dtype=np.intp)
-    for rows, chosen in search(X, K, key):
+    for rows, chosen in _search(X, K, key):
         table[rows] = chosen
     return Neighbors.from_table(table)
 
@@ -88,7 +89,7 @@ def _pairs_within(X: Array, reach: float) -> Array:
     if X.shape[1] <= TREE_MAX_COLUMNS:
         return _tree(X).query_pairs(reach, output_type="ndarray").T
     products, found = pairs.Products(X, np.float64), []
-    for rows, columns, squared in products.tiles():
+    for rows, columns, squared in products.each_once():
         margin = products.margin(rows, reach**2)
         close = squared <= (reach**2 + margin)[:, None]
         i, j = pairs.where(np.tril(close) if rows == columns else close)
@@ -110,30 +111,6 @@ def distances(X: Array, i: Array, j: Array) -> Array:
     return np.sqrt(result)
 
 
-def copies(X: Array, key: Array | None = None) -> tuple[Array, Array]:
-    """For each row: the first row equal to it, and how many equal rows come before it."""
-    key = heights(X, 1)[:, 0] if key is None else key
-    first, copy_number = np.arange(len(X)), np.zeros(len(X), dtype=np.intp)
-    ordered = np.sort(key)
-    if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
-        suspects = np.flatnonzero(np.isin(key, repeated))
-        as_bytes = (X[suspects] + 0.0).view(f"V{X.itemsize * X.shape[1]}").ravel()
-        _, earliest, group = np.unique(as_bytes, return_index=True, return_inverse=True)
-        first[suspects] = suspects[earliest[group]]
-        order = np.argsort(group, kind="stable")
-        runs = group[order]
-        copy_number[suspects[order]] = np.arange(len(runs)) - np.searchsorted(runs, runs)
-    return first, copy_number
-
-
-def heights(X: Array, count: int) -> Array:
-    """Each point's height (n, count) above the first, in directions that no grid lines up with."""
-    directions, step = generic(count, X.shape[1]), 2**16 // X.shape[1] + 1
-    blocks = (X[start : start + step] - X[0] for start in range(0, len(X), step))
-    # Unlike a BLAS product, einsum rounds equal rows equally.
-    return np.concatenate([np.einsum("ij,kj->ik", block, directions) for block in blocks])
-
-
 def _require_few_links(links: float, cause: str, remedy: str) -> None:
     if links > MAX_LINKS:
         raise Refusal(
@@ -150,8 +127,34 @@ def _break_ties(candidates: Array, distance: Array, K: int, key: Array) -> Array
     return np.take_along_axis(candidates, order[:, :K], axis=1)
 
 
-def _nearest_by_tree(X: Array, K: int, key: Array) -> Iterator[tuple[Array, Array]]:
-    n, tree = len(X), _tree(X)
+def _search(X: Array, K: int, key: Array) -> Tables:
+    n, D = X.shape
+    tree = _tree(X) if D <= TREE_MAX_COLUMNS else None
+    if tree is None or not _tree_is_quicker(tree, K):
+        rough = pairs.Products(X, np.float32)
+        if found := pairs.nearest_candidates(rough, K, TIE, n * (10 * K + 200)):
+            return _nearest_among(X, K, key, *found)
+    if tree is not None:
+        return _nearest_by_tree(tree, K, key)
+    if found := pairs.nearest_candidates(pairs.Products(X, np.float64), K, TIE, 4 * MAX_LINKS):
+        return _nearest_among(X, K, key, *found)
+    raise Refusal(
+        "Nearly all rows are the same distance apart, so no neighbours stand out. "
+        "Use features whose distances differ, or pass a subsample."
+    )
+
+
+def _tree_is_quicker(tree: KDTree, K: int) -> bool:
+    """A query costs as much as comparing 45·K rows, and more for each dimension the points fill."""
+    if tree.n < 45 * K + 300:
+        return False
+    third, twelfth = tree.query(tree.data[:: tree.n // 24], [4, 13])[0].sum(axis=0)
+    dimension = np.log(4) / max(np.log(twelfth / third), 0.05) if third else 0
+    return tree.n > 45 * K + 200 * 1.6**dimension
+
+
+def _nearest_by_tree(tree: KDTree, K: int, key: Array) -> Tables:
+    X, n = tree.data, tree.n
     step = 2**18 // K + 1
     for start in range(0, n, step):
         report("finding neighbours", start, n)
@@ -170,8 +173,7 @@ def _nearest_by_tree(X: Array, K: int, key: Array) -> Iterator[tuple[Array, Arra
             rows = rows[~whole]
 
 
-def _nearest_by_products(X: Array, K: int, key: Array) -> Iterator[tuple[Array, Array]]:
-    i, j, sure = pairs.nearest_candidates(X, K, TIE)
+def _nearest_among(X: Array, K: int, key: Array, i: Array, j: Array, sure: Array) -> Tables:
     counts = np.bincount(i, minlength=len(X))
     starts = np.cumsum(counts) - counts
     for count in np.unique(counts):

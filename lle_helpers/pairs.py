@@ -1,4 +1,4 @@
-"""Close pairs among points with too many columns for a tree, by matrix products."""
+"""Close pairs by matrix products, for points on which a tree is slow."""
 
 import math
 from collections.abc import Iterator
@@ -6,8 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .inputs import MAX_LINKS, Array, Refusal
+from .inputs import Array
 from .progress import report
+
+Tiles = Iterator[tuple[slice, slice, Array]]  # rows, columns, squared distances
+
+NARROW = 128  # columns up to which a product costs less than sorting out its mirror image
 
 
 class Products:
@@ -23,11 +27,11 @@ class Products:
         self._rounding = float(np.finfo(dtype).eps) * (8 + 2 * D**0.5)
         self._norms = np.empty(n)
 
-    def tiles(self) -> Iterator[tuple[slice, slice, Array]]:
-        """(rows, columns, squared distances), once for each pair of blocks."""
+    def each_once(self) -> Tiles:
+        """The tiles on and below the diagonal."""
         n, D = self.X.shape
         # Larger tiles are a little quicker, and worth their memory only where there are many rows.
-        side = math.ceil(n / math.ceil(n / (1024 if n > 8192 else 400 if D <= 1024 else 256)))
+        side = math.ceil(n / math.ceil(n / (1024 if n > 8192 else 400 if n > 4096 else 256)))
         blocks = [slice(start, min(start + side, n)) for start in range(0, n, side)]
         buffers = np.empty((2, side, D), dtype=self.dtype)
         for k, rows in enumerate(blocks):
@@ -44,56 +48,76 @@ class Products:
                     np.fill_diagonal(squared, np.inf)
                 yield rows, columns, squared
 
+    def each_way(self) -> Tiles:
+        """Tiles that cover the whole matrix."""
+        if self.X.shape[1] <= NARROW:
+            yield from self._strips()
+            return
+        for rows, columns, squared in self.each_once():
+            yield rows, columns, squared
+            if rows != columns:
+                yield columns, rows, squared.T
+
     def margin(self, rows: slice | Array, squared: Array | float) -> Array:
         """The error in a squared distance of about this size, from each of these rows."""
         underflow = 1e3 * float(np.finfo(self.dtype).tiny)
         return self._rounding * (self._norms[rows] + np.abs(squared)) + underflow
+
+    def _strips(self) -> Tiles:
+        """Whole rows. Two further columns make the product add the norms too."""
+        (n, D), everything = self.X.shape, slice(0, len(self.X))
+        right = np.ones((D + 2, n), dtype=self.dtype)
+        centred = self._centred(everything, right[:D].T)
+        self._norms[:] = right[D] = np.einsum("ij,ij->i", centred, centred)
+        step = max(2**17 // n, 32)
+        for start in range(0, n, step):
+            report("finding neighbours", start, n)
+            rows = slice(start, min(start + step, n))
+            squared = np.concatenate([-2 * right[:D, rows], right[[D + 1, D], rows]]).T @ right
+            np.fill_diagonal(squared[:, rows], np.inf)
+            yield rows, everything, squared
 
     def _centred(self, rows: slice, buffer: Array) -> Array:
         block = self.X[rows]
         return np.subtract(block, self._centre, out=buffer[: len(block)], casting="same_kind")
 
 
-def nearest_candidates(X: Array, K: int, tie: float) -> tuple[Array, Array, Array]:
+def nearest_candidates(
+    products: Products, K: int, tie: float, budget: int
+) -> tuple[Array, Array, Array] | None:
     """Pairs (i, j), sorted by i, that include each row's K nearest and all that tie with them;
-    and whether each pair is surely among the K."""
-    n = len(X)
-    for dtype, budget in ((np.float32, n * (10 * K + 200)), (np.float64, 4 * MAX_LINKS)):
-        products, found, size = Products(X, dtype), [], 0
-        smallest = np.full((n, K), np.inf, dtype=dtype)
+    and whether each pair is surely among the K. None if that takes over `budget` pairs."""
 
-        def doubt(rows: slice | Array, last: Array, products: Products = products) -> Array:
-            return 2 * products.margin(rows, last) + 2 * tie * np.abs(last)
+    def doubt(rows: slice, last: Array) -> Array:
+        return 2 * products.margin(rows, last) + 2 * tie * np.abs(last)
 
-        for rows, columns, tile in products.tiles():
-            views = [(rows, columns, tile), (columns, rows, tile.T)]
-            for mine, theirs, squared in views[: 1 + (rows != columns)]:
-                merged = np.concatenate([smallest[mine], squared], axis=1)
-                merged = np.ascontiguousarray(merged)
-                merged.partition(K - 1, axis=1)
-                smallest[mine], last = merged[:, :K], merged[:, K - 1]
-                limit = np.minimum(last + doubt(mine, last), np.finfo(dtype).max).astype(dtype)
-                i, j = where(squared <= limit[:, None])
-                found.append((i + mine.start, j + theirs.start, squared[i, j]))
-                size += len(i)
-            if size > budget:
-                break
-        else:
-            last = smallest[:, K - 1]
-            spread = doubt(slice(None), last)
-            i, j, value = map(np.concatenate, zip(*found, strict=True))
-            keep = value <= (last + spread)[i]
-            i, j, value = i[keep], j[keep], value[keep]
-            order = np.argsort(i, kind="stable")
-            return i[order], j[order], (value < (last - spread)[i])[order]
-    raise Refusal(
-        "Nearly all rows are the same distance apart, so no neighbours stand out. "
-        "Use features whose distances differ, or pass a subsample."
-    )
+    dtype, found, size = products.dtype, [], 0
+    smallest = np.full((len(products.X), K), np.inf, dtype=dtype)
+    for rows, columns, squared in products.each_way():
+        merged = np.ascontiguousarray(np.concatenate([smallest[rows], squared], axis=1))
+        merged.partition(K - 1, axis=1)
+        smallest[rows], last = merged[:, :K], merged[:, K - 1]
+        limit = np.minimum(last + doubt(rows, last), np.finfo(dtype).max).astype(dtype)
+        i, j = where(squared <= limit[:, None])
+        found.append((i + rows.start, j + columns.start, squared[i, j]))
+        if (size := size + len(i)) > budget:
+            return None
+    last = smallest[:, K - 1]
+    spread, kept = doubt(slice(None), last), []
+    low, high = last - spread, last + spread
+    while found:
+        i, j, value = found.pop()
+        keep = value <= high.take(i)
+        kept.append((i[keep], j[keep], (value < low.take(i))[keep]))
+    i, j, sure = map(np.concatenate, zip(*kept[::-1], strict=True))
+    order = np.argsort(i, kind="stable")
+    return i[order], j[order], sure[order]
 
 
 def where(mask: Array) -> tuple[Array, Array]:
     """`np.nonzero` for a matrix in either layout, several times quicker."""
     if not mask.flags.c_contiguous:
         return where(mask.T)[::-1]
-    return np.divmod(np.flatnonzero(mask).astype(np.int32), np.int32(mask.shape[1]))
+    flat = np.flatnonzero(mask).astype(np.int32)
+    i = flat // mask.shape[1]
+    return i, flat - i * mask.shape[1]

@@ -7,17 +7,14 @@ import math
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import reverse_cuthill_mckee
-from scipy.sparse.linalg import splu
 
+from .factors import factor, in_narrow_order
 from .inputs import Array, Refusal
 from .progress import report
 
-SHIFTS = 1e-15, 3e-15, 1e-14, 1e-13  # make A invertible, and are hardly above its rounding
 TOLERANCE = 1e-6  # on the residual of M⁻¹; the round that passes it improves the vectors further
 ZERO = 1e-28  # an eigenvalue below this is rounding
 MAX_ROUNDS = 300
-MAX_WIDTH = 12_000  # the factor takes about width² memory and width³ time
 
 
 def lowest_modes(
@@ -32,9 +29,11 @@ def lowest_modes(
     n = W.shape[0]
     if start is None:
         start = np.random.default_rng(0).random((n, count))
-    A, order = _in_narrow_order(W)
+    A, order = in_narrow_order(W)
     inverse, space = _Inverse(A), _SearchSpace(A, capacity=min(n - 1, 20 + 4 * count))
     best = start[order].T - start.mean(axis=0)[:, None]
+    for vector in best:  # beside a zero eigenvalue, the first solve can round the others away
+        space.add(vector / math.sqrt(vector @ vector))
     tolerances = np.repeat([TOLERANCE, 1e-3], [count - spare, spare])
     for round_ in range(1, MAX_ROUNDS + 1):
         report(f"refining eigenvectors, round {round_}")
@@ -56,54 +55,18 @@ def lowest_modes(
     )
 
 
-def _in_narrow_order(W: sparse.csr_array) -> tuple[sparse.csr_array, Array]:
-    """I − W with neighbours renumbered close together, which also foretells the factor's cost."""
-    n = W.shape[0]
-    # Following arrows one way is quicker, but only both ways measures the width.
-    order = reverse_cuthill_mckee(W, symmetric_mode=n <= MAX_WIDTH)
-    place = np.empty_like(order)
-    place[order] = np.arange(n)
-    A = (sparse.eye_array(n, format="csr") - W)[order]
-    A.indices = place.take(A.indices)
-    A.has_sorted_indices = False
-    width = np.max(np.arange(n) - np.minimum.reduceat(A.indices, A.indptr[:-1]))
-    if width > MAX_WIDTH:
-        raise Refusal(
-            f"The neighbour graph is {width:,} points wide, and the limit is {MAX_WIDTH:,}: "
-            "the data have too little low-dimensional structure for a sparse factor. Pass a "
-            f"subsample (any {MAX_WIDTH:,} points will do), or lower K."
-        )
-    return A, order
-
-
 class _Inverse:
-    """M⁻¹ = A⁻¹A′⁻¹ on centred vectors, from a sparse LU factor."""
+    """M⁻¹ = A⁻¹A′⁻¹ on centred vectors, from an LU factor."""
 
     def __init__(self, A: sparse.csr_array) -> None:
         report("factoring I − W")
-        shifted = A.tocsc()  # a counting sort, where `splu` would sort each row
-        diagonal = shifted.indices == np.repeat(np.arange(A.shape[0]), np.diff(shifted.indptr))
-        for shift in SHIFTS:
-            shifted.data[diagonal] = 1 + shift
-            try:
-                self._factor = splu(
-                    shifted,
-                    permc_spec="MMD_AT_PLUS_A",
-                    diag_pivot_thresh=0.01,
-                    relax=1,
-                    panel_size=2 if A.nnz < 1_000_000 else 12,
-                    options={"SymmetricMode": True, "Equil": False},
-                )
-                break
-            except RuntimeError:  # rounding cancelled the shift exactly
-                if shift == SHIFTS[-1]:
-                    raise
-        self._left_null = self._factor.solve(np.ones(A.shape[0]), "T")
+        self._solve = factor(A)
+        self._left_null = self._solve(np.ones((A.shape[0], 1)), True)[:, 0]
 
     def of(self, vectors: Array) -> Array:
         """Orthonormal rows that span M⁻¹ times the rows of `vectors`, in order."""
-        half_way = _orthonormal(self._factor.solve(vectors.T, "T").T, self._left_null)
-        return _orthonormal(self._factor.solve(half_way.T).T, np.ones(len(self._left_null)))
+        half_way = _orthonormal(self._solve(vectors.T, True).T, self._left_null)
+        return _orthonormal(self._solve(half_way.T, False).T, np.ones(len(self._left_null)))
 
 
 class _SearchSpace:

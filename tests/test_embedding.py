@@ -1,5 +1,7 @@
 """Neighbours and embeddings, against independent answers."""
 
+from unittest.mock import Mock
+
 import mpmath
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ from sklearn.datasets import load_digits
 from sklearn.manifold import LocallyLinearEmbedding
 
 import lle_helpers as lle
-from lle_helpers import neighbors, samples, solver
+from lle_helpers import factors, neighbors, samples, solver
 from lle_helpers.recovery import recovery_error
 
 
@@ -85,11 +87,53 @@ def test_plain_lle_agrees_with_scikit_learn(name):
 
 
 @pytest.mark.parametrize("spread", [1, 1e3, 1e7])
-def test_wide_search_is_exact_where_float32_cannot_tell(spread):
+@pytest.mark.parametrize("D, K", [(2, 7), (2, 60), (12, 7), (40, 7), (200, 7), (200, 300)])
+def test_search_is_exact_where_float32_cannot_tell(D, K, spread):
     rng = np.random.default_rng(0)
-    X = rng.normal(size=(1300, 40)) + spread * rng.normal(size=(3, 40))[rng.integers(3, size=1300)]
-    expected = np.sort(np.argsort(cdist(X, X), axis=1)[:, 1:8], axis=1)
-    assert np.array_equal(np.sort(neighbors.nearest(X, 7).indices.reshape(-1, 7)), expected)
+    X = rng.normal(size=(1300, D)) + spread * rng.normal(size=(3, D))[rng.integers(3, size=1300)]
+    apart = cdist(X, X) + np.diag(np.full(len(X), np.inf))
+    found = np.take_along_axis(apart, neighbors.nearest(X, K).indices.reshape(-1, K), axis=1)
+    assert np.allclose(np.sort(found), np.sort(apart)[:, :K], neighbors.TIE, 0)
+
+
+def test_tree_and_products_break_ties_alike(monkeypatch):
+    grid, tables = np.indices((30, 30)).reshape(2, -1).T / 7, []
+    for by_tree in (True, False):
+        monkeypatch.setattr(neighbors, "_tree_is_quicker", lambda *_, answer=by_tree: answer)
+        tables.append(np.sort(neighbors.nearest(grid, 10).indices.reshape(-1, 10)))
+    assert np.array_equal(*tables)
+
+
+@pytest.mark.parametrize(
+    "way, X, K",
+    [
+        ("_banded", parabola(900), 8),
+        ("_sparse", np.random.default_rng(0).random((1500, 3)), 10),
+        ("_dense", CLOUDS["no structure"], 60),
+        ("_eliminating", np.random.default_rng(0).normal(size=(1500, 12)), 8),
+    ],
+)
+def test_each_kind_of_factor_is_chosen_and_solves(way, X, K, monkeypatch):
+    W = lle.embed(X, 1, K=K).W
+    A, order = factors.in_narrow_order(W)
+    expected = (np.eye(len(X)) - W.toarray())[order][:, order]
+    monkeypatch.setattr(factors, way, spy := Mock(wraps=getattr(factors, way)))
+    solve = factors.factor(A)
+    assert spy.called and np.array_equal(A.toarray(), expected)
+    for matrix, transposed in ((expected, False), (expected.T, True)):
+        B = matrix @ np.random.default_rng(1).normal(size=(len(X), 2))
+        assert np.abs(matrix @ solve(B, transposed) - B).max() < 1e-8
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_next_eigenvalue_survives_beside_exact_zeros(seed):
+    X = np.random.default_rng(seed).normal(size=(5, 3))[[0, 1, 2, 3, 4, 4]]
+    for points, d in ((X, 3), (X[:3, :1], 1)):
+        W = lle.embed(points, d, K=len(points) - 1).W.toarray()
+        centring = np.eye(len(W)) - 1 / len(W)
+        values = np.linalg.svd((np.eye(len(W)) - W) @ centring, compute_uv=False)[::-1]
+        found = lle.diagnose(points, d, K=len(points) - 1).eigenvalues
+        assert found == pytest.approx(values[1 : d + 2] ** 2, 1e-2, 1e-18)
 
 
 def test_each_side_shifts_its_window_at_the_ends():

@@ -12,7 +12,7 @@ from scipy import sparse
 from sklearn.datasets import make_swiss_roll
 
 import lle_helpers as lle
-from lle_helpers import progress, samples, solver
+from lle_helpers import factors, progress, samples
 from lle_helpers.recovery import recovery_error
 
 ROLL = make_swiss_roll(2000, random_state=0)[0]
@@ -338,7 +338,8 @@ def test_past_a_limit_is_refused_before_memory_is_taken(function, X, rule):
 
 
 def test_a_factor_that_would_be_dense_is_refused(monkeypatch):
-    monkeypatch.setattr(solver, "MAX_WIDTH", 500)
+    monkeypatch.setattr(factors, "MAX_WIDTH", 500)
+    monkeypatch.setattr(factors, "MAX_DENSE", 1000)
     X = np.random.default_rng(0).normal(size=(2000, 12))
     refused(X, 2, "too little low-dimensional structure", ["ldr"], K=12)
     assert lle.embed(ROLL, 2, K=12).Y.shape == (2000, 2)

@@ -56,6 +56,18 @@ def test_iteration_is_not_fooled_by_a_start_that_misses_the_top_direction():
     assert np.abs(basis[:, :, 0] @ start).max() < 1e-9
 
 
+@pytest.mark.parametrize("p, d", [(3, 2), (12, 1), (12, 2), (30, 3), (250, 2)])
+@pytest.mark.parametrize("decay", [0.05, 0.5, 0.9, 0.99])
+def test_leading_subspace_is_exact_whatever_the_gap(p, d, decay):
+    rng = np.random.default_rng(p)
+    axes = np.linalg.qr(rng.normal(size=(1200 // p + 1, p, p))).Q
+    values = np.cumprod(decay ** rng.uniform(0.2, 1, (len(axes), p)), axis=1)
+    basis, share = leading_eigenpairs(axes * values[:, None, :] @ axes.mT, d)
+    assert np.abs(axes[:, :, d:].mT @ basis).max() < 1e-9
+    assert np.abs(basis.mT @ basis - np.eye(d)).max() < 1e-12
+    assert np.all(share <= values[:, d - 1] / values.sum(axis=1) * (1 + 1e-9))
+
+
 @given(neighborhoods(), st.sampled_from([1e-7, 1e-3, 1.0]))
 def test_lle_weights_follow_scikit_learn(case, reg):
     X_i, _ = case

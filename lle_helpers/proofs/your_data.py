@@ -11,8 +11,9 @@ from scipy.sparse.csgraph import connected_components
 
 from .. import samples
 from ..cloud import Cloud
-from ..coordinates import coordinates
+from ..copies import Copies
 from ..diagnosis import MOST_POINTS, Diagnosis, diagnose_cloud
+from ..embedding import embed_cloud
 from ..inputs import (
     MAX_POINTS,
     Array,
@@ -22,10 +23,7 @@ from ..inputs import (
     well_scaled,
     whole_number,
 )
-from ..neighbors import copies
 from ..recovery import aligned
-from ..weight_matrix import lle_matrix
-from ..weights import DEFAULT_REG
 from .ledger import Hypothesis
 
 LIVE_ROWS, LIVE_COLUMNS = 1000, 1024
@@ -104,9 +102,8 @@ class Study:
 
     def _run(self, K: int, eps: float) -> Trial:
         cloud = Cloud.of(self.points(eps), self.d, K, None)
-        cloud = replace(cloud, exponent=cloud.exponent + self._exponent)
-        if self._least_K.get(eps, 0) > K:  # the search is slow, and its answer does not depend on K
-            vars(cloud)["mending"] = self._least_K[eps]
+        exponent = cloud.exponent + self._exponent
+        cloud = replace(cloud, exponent=exponent, known_least_K=self._least_K.get(eps, 0))
         report, piece = diagnose_cloud(cloud), np.zeros(len(self.X), dtype=int)
         if report.least_K:
             self._least_K[eps] = report.least_K
@@ -114,9 +111,7 @@ class Study:
             piece = connected_components(cloud.neighbors.matrix(), connection="weak")[1]
         paper = None if report.Y is None else aligned(report.Y, self._facing)
         try:
-            cloud.require_sound_graph()
-            Y = coordinates(cloud.X, lle_matrix(cloud.X, cloud.neighbors, DEFAULT_REG), self.d)[1]
-            plain = aligned(Y, self._facing if paper is None else paper)
+            plain = aligned(embed_cloud(cloud, "lle").Y, self._facing if paper is None else paper)
         except Refusal:
             plain = None
         return Trial(report, self._shadow[:, :2] + eps * self._noise_shadow, piece, paper, plain)
@@ -138,7 +133,7 @@ def _as_truth(truth: ArrayLike, n: int, d: int) -> Array:
 
 def _in_own_span(X: Array) -> Array:
     """The same n points in n columns. No distance changes, and equal rows stay equal."""
-    return np.asarray(np.linalg.qr((X - X[0]).T, mode="r")).T[copies(X)[0]]
+    return np.asarray(np.linalg.qr((X - X[0]).T, mode="r")).T[Copies.of(X).first]
 
 
 def _widest_directions(centred: Array, count: int) -> Array:
