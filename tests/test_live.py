@@ -1,10 +1,13 @@
 """The panel mechanism itself."""
 
+from base64 import b64encode
+from types import SimpleNamespace
+
 import pytest
 from PIL import Image
 
 from lle_helpers import Refusal
-from lle_helpers.live import Panel, Reading, Slider, ink
+from lle_helpers.live import Panel, Reading, Slider, ahead, ink
 from lle_helpers.panels.s2 import Stability
 from lle_helpers.proofs.ledger import Hypothesis, Step
 from tools.bench.classroom import Kernel
@@ -65,6 +68,56 @@ def test_a_refusal_is_shown_as_text_and_a_fault_is_raised_too():
     assert "ZeroDivisionError" in panel.view.readout.value
     panel.view.controls["x"].value = 1
     assert bytes(panel.view.image.value) == opening
+
+
+@pytest.fixture
+def idle(monkeypatch):
+    """Stands for a kernel's loop. Call it to run whatever is waiting."""
+    waiting = []
+    loop = SimpleNamespace(add_callback=lambda call, *rest: call(*rest))
+    loop.call_later = lambda _, *job: waiting.append(job)
+    shell = SimpleNamespace(kernel=SimpleNamespace(io_loop=loop))
+    monkeypatch.setattr(ahead, "get_ipython", lambda: shell)
+    for module in ("ahead", "view"):
+        monkeypatch.setattr(f"lle_helpers.live.{module}.SLOW", float("inf"))
+
+    def run():
+        while waiting:
+            step, turn = waiting.pop(0)
+            step(turn)
+
+    return run
+
+
+def test_frames_drawn_ahead_are_the_live_ones(idle):
+    panel = Stability(eps=0.00123, K=7)
+    view, slider = panel.view, panel.view.controls["eps"]
+    slider.index += 1
+    state = dict(panel.state)
+    idle()
+    pages = {page._dom_classes[-1]: page.value for page in view.ahead.box.children}
+    assert panel.state == state and len(pages) == len(slider.options)
+    for slider.index in range(len(slider.options)):
+        page = pages[f"lle-at-{slider.index}"]
+        assert b64encode(view.image.value).decode() in page and view.readout.value in page
+    assert "lle-led" in slider._dom_classes
+    panel.set(K=8)
+    idle()
+    assert "lle-led" not in slider._dom_classes
+    view.close()
+    assert all(page.comm is None for page in view.ahead.pages)
+
+
+def test_drawing_ahead_ends_quietly_at_a_fault_or_a_slow_frame(idle, monkeypatch):
+    view = Toy(x=0).view
+    view.controls["x"].value = 1
+    idle()
+    assert len(view.ahead.box.children) == 4 and "failed" not in view.readout.value
+    monkeypatch.setattr(ahead, "SLOW", -1)
+    view = Toy(x=0).view
+    view.controls["x"].value = 1
+    idle()
+    assert len(view.ahead.box.children) == 1
 
 
 def test_a_step_knows_when_it_is_crossed():

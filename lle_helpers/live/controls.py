@@ -56,9 +56,8 @@ class Slider:
         return widgets.SelectionSlider(options=self.stops(value), value=value, **self._look())
 
     def move(self, widget: widgets.Widget, value: Any) -> None:
-        if widget.value != value:
-            widget.options = self.stops(value)
-            widget.value = value
+        widget.options = self.stops(value)
+        widget.value = value
 
     def _look(self) -> dict[str, Any]:
         return {

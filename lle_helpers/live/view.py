@@ -1,5 +1,6 @@
 """A panel's widgets: controls, presets, picture and readout."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from html import escape
@@ -8,10 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
-from IPython import get_ipython
 from traitlets import Unicode
 
+from .ahead import SLOW, Ahead, stop_rules
+from .controls import Choice, Slider
 from .reading import CSS
+from .reruns import replace_earlier_views
 
 if TYPE_CHECKING:
     from .panel import Panel
@@ -23,10 +26,10 @@ PANEL_CSS = """<style>
 .lle-panel .widget-inline-hbox {align-items: center}
 .lle-panel .widget-button {font-size: 14px; padding: 0 8px; height: 25px; line-height: 25px}
 .lle-panel .widget-html, .lle-panel .widget-image {margin: 0}
+.lle-panel .lle-stage {position: relative; flex: none}
+.lle-stage > .widget-box {position: static}
 .lle-panel .noUi-handle:focus-visible {outline: 2px solid #0072b2; outline-offset: 2px}
 </style>"""
-
-_shown_in_cell: dict[str, tuple[int, list["View"]]] = {}
 
 
 class Picture(widgets.Image):
@@ -39,6 +42,7 @@ class View:
     def __init__(self, panel: "Panel") -> None:
         self.panel = panel
         self._following = False
+        self.ahead = Ahead(panel)
         self.controls = {control.name: self._control(control) for control in panel.controls}
         self.image = Picture(format="png", layout={"width": "100%"})
         self.image.tooltip = panel.description
@@ -52,12 +56,13 @@ class View:
             self.buttons[format].tooltip = f"Save this figure as {format}, beside the notebook"
         columns = 2 if len(self.controls) in (2, 4) else 3
         grid = {"grid_template_columns": f"repeat({columns}, minmax(0, 1fr))", "grid_gap": "0 8px"}
+        stage = widgets.VBox([self.image, self.readout, self.ahead.box]).add_class("lle-stage")
+        stops = max(len(control.options) for control in self.controls.values())
         parts = [
-            widgets.HTML(CSS + PANEL_CSS, layout={"display": "none"}),
+            widgets.HTML(CSS + PANEL_CSS + stop_rules(stops + 1), layout={"display": "none"}),
             widgets.GridBox(list(self.controls.values()), layout=grid),
             widgets.HBox(list(self.buttons.values()), layout={"flex_flow": "row wrap"}),
-            self.image,
-            self.readout,
+            stage,
         ]
         self.box = widgets.VBox(parts, layout={"width": "100%", "max_width": "900px"})
         self.box.add_class("lle-panel")
@@ -68,7 +73,10 @@ class View:
         self._following = True
         try:
             for control in self.panel.controls:
-                control.move(self.controls[control.name], self.panel.state[control.name])
+                widget, value = self.controls[control.name], self.panel.state[control.name]
+                if widget.value != value:
+                    self.ahead.drop()
+                    control.move(widget, value)
             self.image.value, reading = self.panel.frame()
             self.readout.value = reading.html(self.panel.with_ledger)
         except Exception as error:  # JupyterLab shows nothing of an error in a callback
@@ -78,31 +86,26 @@ class View:
             self._following = False
 
     def shown(self) -> dict[str, Any]:
-        """The widget's display data. Closes the views left by an earlier run of the same cell."""
-        shell: Any = get_ipython()
-        if cell := getattr(shell, "parent_header", {}).get("metadata", {}).get("cellId"):
-            for views in (views for _, views in _shown_in_cell.values() if self in views):
-                views.remove(self)
-            now = shell.displayhook.prompt_count
-            run, views = _shown_in_cell.get(cell, (0, []))
-            while views and run != now:
-                stale = views.pop()
-                if shell.user_ns["Out"].get(run) is stale.panel:  # it may hold the user's data
-                    del shell.user_ns["Out"][run]
-                    for names in (shell.user_ns, shell.user_ns_hidden):
-                        names.pop(f"_{run}", None)
-                stale.close()
-            _shown_in_cell[cell] = now, [*views, self]
+        """The widget's display data."""
+        replace_earlier_views(self)
         return {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id}
 
     def close(self) -> None:
-        _close(self.box)
+        self.ahead.drop()
+        for widget in (self.box, *self.ahead.pages):
+            _close(widget)
         del self.panel.view
 
-    def _control(self, control: Any) -> widgets.Widget:
+    def _control(self, control: Slider) -> widgets.Widget:
         def moved(change: Any) -> None:
-            if not self._following:
-                self.panel.set(**{control.name: change.new})
+            if self._following:
+                return
+            if widget is not self.ahead.slider:
+                self.ahead.drop()
+            start = time.perf_counter()
+            self.panel.set(**{control.name: change.new})
+            if not isinstance(control, Choice) and time.perf_counter() - start < SLOW:
+                self.ahead.follow(control.name, widget)
 
         widget = control.widget(self.panel.state[control.name])
         widget.observe(moved, "value")
@@ -118,6 +121,7 @@ class View:
             self._say(f"Not saved: {error}. Use this panel's save(path) with another folder.")
 
     def _say(self, text: str) -> None:
+        self.ahead.drop()  # its frames would cover the message
         self.readout.value += f'<div class="lle-readout" role="alert"><b>{escape(text)}</b></div>'
 
 

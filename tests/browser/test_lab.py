@@ -10,6 +10,7 @@ from tools.catalog import ROOT, lessons
 from tools.lab import PATIENCE_MS, command, each_cell, jupyter_lab
 
 expect.set_options(timeout=PATIENCE_MS / 4)
+LIVE, AHEAD = "img.widget-image", ".lle-page:visible"
 NOTEBOOK_HEIGHT = 590  # what JupyterLab leaves of a 720-pixel screen
 
 
@@ -33,7 +34,7 @@ def count_pictures_and_check_formulas(page):
 
 
 def drag_to_the_end(page, panel):
-    slider, picture = panel.locator(".widget-hslider").first, panel.locator("img")
+    slider, picture = panel.locator(".widget-hslider").first, panel.locator(LIVE)
     handle, track = slider.locator(".noUi-handle"), slider.locator(".noUi-base").bounding_box()
     before = picture.get_attribute("src")
     at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
@@ -48,14 +49,16 @@ def drag_to_the_end(page, panel):
 
 def settled(page, panel):
     """The picture's bytes and the words beneath it, once the kernel has caught up."""
-    read = """async panel => [
-        new Uint8Array(await (await fetch(panel.querySelector('img').src)).arrayBuffer()).join(),
-        panel.querySelector('.lle-readout').innerText]"""
+    read = """async parts => Promise.all(parts.map(async part => [
+        new Uint8Array(await (await fetch(part.querySelector('img').src)).arrayBuffer()).join(),
+        part.querySelector('.lle-readout').innerText]))"""
     while True:
-        source = panel.locator("img").get_attribute("src")
+        source = panel.locator(LIVE).get_attribute("src")
         page.wait_for_timeout(700)
-        if source == panel.locator("img").get_attribute("src"):
-            return panel.evaluate(read)
+        if source == panel.locator(LIVE).get_attribute("src"):
+            live, *ahead = panel.locator(f".lle-stage, {AHEAD}").evaluate_all(read)
+            assert ahead in ([], [live])
+            return live
 
 
 @pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
@@ -73,7 +76,7 @@ def test_a_lesson_from_link_to_slider(lab, page, path):
         if not shows_a_panel[k]:
             continue
         panel = cell.locator(".lle-panel")
-        expect(panel.locator("img")).to_have_attribute("title", re.compile(r".{40}"))
+        expect(panel.locator(LIVE)).to_have_attribute("title", re.compile(r".{40}"))
         back = drag_to_the_end(page, panel)
         dragged = settled(page, panel)
         assert panel.bounding_box()["height"] <= NOTEBOOK_HEIGHT
@@ -85,3 +88,40 @@ def test_a_lesson_from_link_to_slider(lab, page, path):
             handle.press(key)
             expect(panel.locator(".widget-readout").first).not_to_have_text(before)
         assert settled(page, panel) == dragged
+
+
+def test_frames_drawn_ahead_need_no_kernel_and_never_go_stale(lab, page):
+    lab.open(page, "lab/tree/notebooks/S2_stability.ipynb")
+    command(page, "notebook:run-all-cells")
+    cell = next(cell for cell in each_cell(page) if "Stability(" in cell.inner_text())
+    panel = cell.locator(".lle-panel")
+    eps, K = panel.locator(".noUi-handle").nth(0), panel.locator(".noUi-handle").nth(1)
+
+    def draw_ahead():
+        eps.press("ArrowLeft")
+        expect(panel.locator(AHEAD)).to_have_count(1)
+        return settled(page, panel)
+
+    before = draw_ahead()
+    # Read in the same JavaScript task as the key press, before any reply could be handled.
+    at_once = eps.evaluate("""handle => {
+        handle.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowLeft', bubbles: true}));
+        return [...handle.closest('.lle-panel').querySelectorAll('.lle-page .lle-readout')]
+            .filter(readout => readout.offsetParent).map(readout => readout.innerText)}""")
+    assert at_once == [settled(page, panel)[1]] != [before[1]]
+    for part in ("img", ".lle-readout"):
+        live, ahead = panel.locator(f".lle-stage {part}").first, panel.locator(f"{AHEAD} {part}")
+        assert ahead.bounding_box() == live.bounding_box()
+
+    for change in (
+        lambda: K.press("ArrowRight"),
+        lambda: panel.locator("select").select_option(label="random"),
+        panel.get_by_role("button", name="Visible noise").click,
+    ):
+        before = draw_ahead()
+        change()
+        assert settled(page, panel) != before
+    draw_ahead()
+    panel.get_by_role("button", name="PNG").click()
+    expect(panel.get_by_role("alert")).to_contain_text("Saved")
+    assert not panel.locator(AHEAD).count()

@@ -17,10 +17,10 @@ from .measure import heading, row, seconds
 MOVES, RERUNS = 2000, 20
 MOVE = """
 import random as _random
-from lle_helpers.live import view as _view
+from lle_helpers.live import reruns as _reruns
 def _move(seed):
     draw = _random.Random(seed)
-    views = [view for _, shown in _view._shown_in_cell.values() for view in shown]
+    views = [view for _, shown in _reruns.shown_in_cell.values() for view in shown]
     control = draw.choice(list(draw.choice(views).controls.values()))
     control.index = draw.randrange(len(control.options))
 """

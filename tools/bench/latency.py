@@ -5,14 +5,17 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 import numpy as np
+from playwright.sync_api import Locator
 
 from ..catalog import ROOT
 from ..lab import browser_page, command, each_cell, jupyter_lab
 from .measure import heading, row
 
+OURS, RIVAL = "Our panel", "`interact` + pyplot"
+FIRST = "Our panel, first move of a slider only"
 CELLS = {
-    "Our panel": "from lle_helpers.panels.s2 import EPS, Stability\nStability()",
-    "`interact` + pyplot": f"""import sys; sys.path.insert(0, {str(ROOT)!r})
+    OURS: "from lle_helpers.panels.s2 import EPS, Stability\nStability()",
+    RIVAL: f"""import sys; sys.path.insert(0, {str(ROOT)!r})
 import ipywidgets, matplotlib.pyplot as plt
 from tools.bench.sliders import through_pyplot
 panel = Stability()
@@ -20,7 +23,7 @@ panel = Stability()
 def show(eps):
     through_pyplot(panel, eps=eps)
     plt.show()""",
-    "The floor: an 8 × 8 picture": """from io import BytesIO
+    "A bare round trip: an 8 × 8 picture": """from io import BytesIO
 from PIL import Image
 picture, slider = ipywidgets.Image(width=50), EPS.widget(EPS.default)
 def swap(_=None):
@@ -31,17 +34,30 @@ slider.observe(swap, "value")
 ipywidgets.VBox([slider, picture])""",
 }
 
-# The clock stops at the first animation frame after the new picture has loaded.
+# The clock stops once the browser has painted a picture that was not showing before.
 ARM = """cell => {
-    const once = {once: true, capture: true};
-    let start;
-    document.addEventListener('keydown', () => start = performance.now(), once);
-    window.elapsed = new Promise(done => cell.addEventListener(
-        'load', () => requestAnimationFrame(() => done(performance.now() - start)), once));
+    const showing = () => [...cell.querySelectorAll('img')]
+        .filter(image => image.offsetParent).at(-1);
+    const before = showing().src;
+    window.elapsed = new Promise(done => document.addEventListener('keydown', () => {
+        const start = performance.now();
+        const look = () => showing()?.complete && showing().src != before
+            ? setTimeout(() => done(performance.now() - start)) : requestAnimationFrame(look);
+        requestAnimationFrame(look);
+    }, {once: true, capture: true}));
 }"""
+PAUSE_MS = 250
+
+
+def step(cell: Locator, key: str) -> float:
+    cell.page.wait_for_timeout(PAUSE_MS)
+    cell.evaluate(ARM)
+    cell.locator(".noUi-handle").first.press(key)
+    return cell.page.evaluate("window.elapsed")
 
 
 def main() -> None:
+    times: dict[str, list[float]] = {name: [] for name in (*CELLS, FIRST)}
     with TemporaryDirectory() as folder:
         cells = [nbformat.v4.new_code_cell(source) for source in CELLS.values()]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
@@ -50,16 +66,16 @@ def main() -> None:
         with jupyter_lab(Path(folder)) as lab, browser_page() as page:
             lab.open(page, "lab/tree/notebooks/latency.ipynb")
             command(page, "notebook:run-all-cells")
-            times: list[list[float]] = [[] for _ in CELLS]
-            for key in ("ArrowLeft", "ArrowRight") * 2:
-                for found, cell in zip(times, each_cell(page), strict=False):
-                    cell.locator("img").wait_for()
-                    for _ in range(12):
-                        page.wait_for_timeout(250)
-                        cell.evaluate(ARM)
-                        cell.locator(".noUi-handle").first.press(key)
-                        found.append(page.evaluate("window.elapsed"))
-    medians = np.median(times, axis=1)
-    heading("Way", "Median ms", "Ratio")
-    for name, median in zip(CELLS, medians, strict=True):
-        row(name, f"{median:.0f}", f"{medians[1] / median:.1f}×")
+            for key in ("ArrowLeft", "ArrowRight") * 4:
+                for name, cell in zip(CELLS, each_cell(page), strict=False):
+                    cell.locator("img").first.wait_for()
+                    if name == OURS:  # moving K discards every frame that was drawn ahead
+                        cell.locator(".noUi-handle").nth(1).press(key)
+                    page.wait_for_timeout(1500)
+                    times[name] += [step(cell, key) for _ in range(12)]
+                    page.wait_for_timeout(500)
+    times[FIRST] = times[OURS][::12]
+    heading("Way", "Median ms", "90th percentile", "Ratio of medians")
+    for name, found in times.items():
+        median, slow = np.percentile(found, [50, 90])
+        row(name, f"{median:.0f}", f"{slow:.0f}", f"{np.median(times[RIVAL]) / median:.1f}×")
