@@ -97,8 +97,8 @@ def test_frames_drawn_ahead_are_the_live_ones(idle):
     idle()
     pages = {page._dom_classes[-1]: page.value for page in view.ahead.box.children}
     assert panel.state == state and len(pages) == len(slider.options)
-    for slider.index in range(len(slider.options)):
-        page = pages[f"lle-at-{slider.index}"]
+    for stop in range(len(pages)):
+        slider.index, page = stop, pages[f"lle-at-{stop}"]
         assert b64encode(view.image.value).decode() in page and view.readout.value in page
     assert "lle-led" in slider._dom_classes
     panel.set(K=8)

@@ -85,8 +85,8 @@ def test_the_panel_shows_what_the_core_computes():
 def test_the_marks_are_on_the_points_that_break_a_hypothesis():
     panel = YourData(check.faulty_readings(), 1, K=16, alpha=0.5)
     with panel.canvas().painted(panel.paint):
-        halo, *shades, crosses = panel.canvas().axes[0].lines
-        points = np.concatenate([shade.get_xydata() for shade in shades])
+        halo, shaded, crosses = panel.canvas().axes[0].lines
+        points = shaded.get_xydata()
     shadow = panel.study.trial(16, 0.0).shadow
     scale = np.ptp(points[:, 0]) / np.ptp(shadow[:, 0])
     drawn = (shadow - shadow.min(axis=0)) * scale + points.min(axis=0)

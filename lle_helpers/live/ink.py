@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 from matplotlib import colormaps, rcParamsDefault
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
+from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from ..inputs import Array
@@ -157,9 +160,28 @@ def dots(
 
 def shaded_dots(ax: Axes, x: Array, y: Array, level: Array, size: float = 5) -> None:
     """Dots coloured by `level`, from 0 to 1, in a few shades: far quicker than `scatter`."""
-    shade = np.clip(level * len(SHADES), 0, len(SHADES) - 1).astype(int)
-    for k in np.unique(shade):
-        dots(ax, x[shade == k], y[shade == k], SHADES[k], size)
+    mark = _ShadedDots(x, y, markersize=size)
+    mark.shade = np.clip(level * len(SHADES), 0, len(SHADES) - 1).astype(int)
+    ax.add_artist(mark)
+
+
+class _ShadedDots(Line2D):
+    """One artist for all the shades, as making an artist costs more than drawing it."""
+
+    shade: Array
+
+    def draw(self, renderer: RendererBase) -> None:
+        pen = renderer.new_gc()
+        pen.set_clip_rectangle(self.get_clip_box())
+        pen.set_linewidth(0)
+        pen.set_snap(False)
+        radius: Any = renderer.points_to_pixels(self.get_markersize() / 2)
+        dot = Path.unit_circle(), Affine2D().scale(radius)
+        pixels = self.get_transform().transform(self.get_xydata())
+        for k in np.unique(self.shade):
+            places = Path(pixels[self.shade == k])
+            renderer.draw_markers(pen, *dot, places, Affine2D(), tuple(SHADES[k]))
+        pen.restore()
 
 
 def segments(
