@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
+from .blas import row_products
 from .inputs import Array
 from .neighbors import Neighbors
 from .progress import report
@@ -33,6 +34,8 @@ def batches(
         K = counts.max() if wide else counts[order[done]]
         size = BATCH_ENTRIES // (K * (2 * K if wide else D + min(K, D)))
         size = min(size, max(BATCH_ENTRIES // (4 * min(K, D) ** 2), 400))  # Grams get copied
+        if wide:  # a whole cell shares one product
+            size = max(size, min(CELL, 4 * BATCH_ENTRIES // K**2))
         rows = order[done : done + size + 1]
         done += len(rows)
         real = np.arange(K) < counts[rows, None]
@@ -70,7 +73,7 @@ def _wide_grams(X: Array, rows: Array, members: Array) -> Array:
     if len(union) ** 2 < m * K * (K + 60):  # fetching a row costs about 60 products
         block = X.take(union, axis=0)
         block -= X[rows[m // 2]]
-        products = block @ block.T
+        products = row_products(block, block)
         local = products.take(place[:, :, None] * len(union) + place[:, None, :])
         from_point = local[:, 1:] - local[:, :1]
         grams = from_point[:, :, 1:] - from_point[:, :, :1]
@@ -78,5 +81,5 @@ def _wide_grams(X: Array, rows: Array, members: Array) -> Array:
         alone = K * local[:, 0, 0] > 1e3 * np.einsum("mjj->m", grams)
     for k in np.flatnonzero(alone):
         X_i = _differences(X, rows, members, slice(k, k + 1))[0]
-        grams[k] = X_i @ X_i.T
+        grams[k] = row_products(X_i, X_i)
     return grams

@@ -7,6 +7,7 @@ from html import escape
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .blas import linalg_for
 from .cloud import Cloud
 from .coordinates import coordinates
 from .inputs import Array, Refusal, name_rows
@@ -202,7 +203,8 @@ def diagnose_cloud(cloud: Cloud) -> Diagnosis:
 
 def _around_gap(batch: Batch, d: int) -> Array:
     """λ_d and λ_{d+1} of each neighbourhood: (m, 2)."""
-    squares = np.c_[np.linalg.eigvalsh(batch.gram)[:, ::-1], np.zeros(len(batch.gram))]
+    squares = linalg_for(batch.gram).eigvalsh(batch.gram)[:, ::-1]
+    squares = np.c_[squares, np.zeros(len(squares))]
     values = np.sqrt(np.maximum(squares[:, d - 1 : d + 1], 0))
     for some in batch.in_parts(squares[:, d - 1] <= GRAM_TOLERANCE * squares[:, 0]):
         values[some] = spectrum(batch.points(some), d).singular_values[:, d - 1 : d + 1]

@@ -37,8 +37,8 @@ def factor(A: sparse.csr_array) -> Solve:
     offsets = A.indices - np.repeat(np.arange(n, dtype=np.int32), np.diff(A.indptr))
     spans, diagonal = np.abs(offsets), np.flatnonzero(offsets == 0)
     width = int(spans.max())
-    # Where most links are long, a sparse factor would fill up.
-    crowded = n <= MAX_DENSE and np.mean(spans > 0.06 * n) > 0.5
+    # The longer most links are, the more a sparse factor would fill up.
+    crowded, packed = (n <= MAX_DENSE and np.mean(spans > share * n) > 0.5 for share in (0.06, 0.09))
     del offsets, spans
     if width > MAX_WIDTH and n > MAX_DENSE:
         raise Refusal(
@@ -51,7 +51,7 @@ def factor(A: sparse.csr_array) -> Solve:
         if width <= 0.38 * n and (crowded or width <= 6 * A.nnz / n + 40):
             solve = _banded(A, width)
         else:
-            solve = _dense(A.copy()) if crowded else _sparse(A)
+            solve = _dense(A.copy()) if packed else _sparse(A)
         A.data[diagonal] = 1
         if solve:  # else rounding cancelled the shift exactly
             return solve

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.spatial import KDTree
+from scipy.spatial import cKDTree
 
-from . import pairs
+from . import cells, pairs
 from .copies import Copies
 from .inputs import MAX_LINKS, TREE_MAX_COLUMNS, Array, Refusal
 from .progress import report
@@ -129,31 +129,33 @@ def _break_ties(candidates: Array, distance: Array, K: int, key: Array) -> Array
 
 def _search(X: Array, K: int, key: Array) -> Tables:
     n, D = X.shape
-    tree = _tree(X) if D <= TREE_MAX_COLUMNS else None
-    if tree is None or not _tree_is_quicker(tree, K):
-        rough = pairs.Products(X, np.float32)
-        if found := pairs.nearest_candidates(rough, K, TIE, n * (10 * K + 200)):
+    budget = n * (10 * K + 200)  # more candidates than this means that rounding hides the order
+    if D <= TREE_MAX_COLUMNS:
+        tree = _tree(X)
+        if _cells_are_quicker(tree, K) and (found := cells.candidates(tree, K, TIE, budget)):
             return _nearest_among(X, K, key, *found)
-    if tree is not None:
         return _nearest_by_tree(tree, K, key)
-    if found := pairs.nearest_candidates(pairs.Products(X, np.float64), K, TIE, 4 * MAX_LINKS):
-        return _nearest_among(X, K, key, *found)
+    for dtype, most in ((np.float32, budget), (np.float64, 4 * MAX_LINKS)):
+        if found := pairs.candidates(pairs.Products(X, dtype), K, TIE, most):
+            return _nearest_among(X, K, key, *found)
     raise Refusal(
         "Nearly all rows are the same distance apart, so no neighbours stand out. "
         "Use features whose distances differ, or pass a subsample."
     )
 
 
-def _tree_is_quicker(tree: KDTree, K: int) -> bool:
-    """A query costs as much as comparing 45·K rows, and more for each dimension the points fill."""
-    if tree.n < 45 * K + 300:
+def _cells_are_quicker(tree: cKDTree, K: int) -> bool:
+    """A query's cost grows with K, and with each dimension that the points fill."""
+    if K * (1 + tree.m / 25) > 21 + tree.n / 2200:
+        return True
+    if tree.m < 5 or tree.n < 25:
         return False
-    third, twelfth = tree.query(tree.data[:: tree.n // 24], [4, 13])[0].sum(axis=0)
+    third, twelfth = tree.query(tree.data[:: tree.n // 12], [4, 13])[0].sum(axis=0)
     dimension = np.log(4) / max(np.log(twelfth / third), 0.05) if third else 0
-    return tree.n > 45 * K + 200 * 1.6**dimension
+    return tree.n < 250 * 1.6**dimension
 
 
-def _nearest_by_tree(tree: KDTree, K: int, key: Array) -> Tables:
+def _nearest_by_tree(tree: cKDTree, K: int, key: Array) -> Tables:
     X, n = tree.data, tree.n
     step = 2**18 // K + 1
     for start in range(0, n, step):
@@ -174,11 +176,11 @@ def _nearest_by_tree(tree: KDTree, K: int, key: Array) -> Tables:
 
 
 def _nearest_among(X: Array, K: int, key: Array, i: Array, j: Array, sure: Array) -> Tables:
-    counts = np.bincount(i, minlength=len(X))
-    starts = np.cumsum(counts) - counts
+    starts = np.r_[0, np.flatnonzero(i[1:] != i[:-1]) + 1]
+    counts = np.diff(starts, append=len(i))
     for count in np.unique(counts):
-        rows = np.flatnonzero(counts == count)
-        slots = starts[rows, None] + np.arange(count)
+        slots = starts[counts == count, None] + np.arange(count)
+        rows = i[slots[:, 0]]
         if count == K:
             yield rows, j[slots]
         else:
@@ -187,5 +189,5 @@ def _nearest_among(X: Array, K: int, key: Array, i: Array, j: Array, sure: Array
             yield rows, _break_ties(j[slots], distance, K, key)
 
 
-def _tree(X: Array) -> KDTree:
-    return KDTree(X, leafsize=16 if X.shape[1] < 6 else 32, balanced_tree=False)
+def _tree(X: Array) -> cKDTree:
+    return cKDTree(X, leafsize=16 if X.shape[1] < 6 else 32, balanced_tree=False)

@@ -1,4 +1,4 @@
-"""Close pairs by matrix products, for points on which a tree is slow."""
+"""Close pairs by matrix products, for points with too many columns for a tree."""
 
 import math
 from collections.abc import Iterator
@@ -6,12 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from .blas import row_products
 from .inputs import Array
 from .progress import report
 
 Tiles = Iterator[tuple[slice, slice, Array]]  # rows, columns, squared distances
+Candidates = tuple[Array, Array, Array]  # pairs i, j, grouped by i; whether j is surely near enough
 
-NARROW = 128  # columns up to which a product costs less than sorting out its mirror image
+
+def rounding(dtype: Any, D: int) -> float:
+    """The error in a product's ‖x − y‖², as a share of ‖x‖² + ‖x − y‖²."""
+    return float(np.finfo(dtype).eps) * (8 + 2 * D**0.5)
 
 
 class Products:
@@ -24,7 +29,7 @@ class Products:
         n, D = X.shape
         self.X, self.dtype = X, dtype
         self._centre = np.median(X[:: n // 9 + 1], axis=0)
-        self._rounding = float(np.finfo(dtype).eps) * (8 + 2 * D**0.5)
+        self._rounding = rounding(dtype, D)
         self._norms = np.empty(n)
 
     def each_once(self) -> Tiles:
@@ -40,8 +45,7 @@ class Products:
             self._norms[rows] = np.einsum("ij,ij->i", left, left)
             for columns in blocks[k::-1]:
                 right = left if columns == rows else self._centred(columns, buffers[1])
-                squared = left @ right.T
-                squared *= -2
+                squared = row_products(left, right, -2)
                 squared += self._norms[columns].astype(self.dtype)
                 squared += self._norms[rows, None].astype(self.dtype)
                 if columns == rows:
@@ -50,9 +54,6 @@ class Products:
 
     def each_way(self) -> Tiles:
         """Tiles that cover the whole matrix."""
-        if self.X.shape[1] <= NARROW:
-            yield from self._strips()
-            return
         for rows, columns, squared in self.each_once():
             yield rows, columns, squared
             if rows != columns:
@@ -63,30 +64,13 @@ class Products:
         underflow = 1e3 * float(np.finfo(self.dtype).tiny)
         return self._rounding * (self._norms[rows] + np.abs(squared)) + underflow
 
-    def _strips(self) -> Tiles:
-        """Whole rows. Two further columns make the product add the norms too."""
-        (n, D), everything = self.X.shape, slice(0, len(self.X))
-        right = np.ones((D + 2, n), dtype=self.dtype)
-        centred = self._centred(everything, right[:D].T)
-        self._norms[:] = right[D] = np.einsum("ij,ij->i", centred, centred)
-        step = max(2**17 // n, 32)
-        for start in range(0, n, step):
-            report("finding neighbours", start, n)
-            rows = slice(start, min(start + step, n))
-            squared = np.concatenate([-2 * right[:D, rows], right[[D + 1, D], rows]]).T @ right
-            np.fill_diagonal(squared[:, rows], np.inf)
-            yield rows, everything, squared
-
     def _centred(self, rows: slice, buffer: Array) -> Array:
         block = self.X[rows]
         return np.subtract(block, self._centre, out=buffer[: len(block)], casting="same_kind")
 
 
-def nearest_candidates(
-    products: Products, K: int, tie: float, budget: int
-) -> tuple[Array, Array, Array] | None:
-    """Pairs (i, j), sorted by i, that include each row's K nearest and all that tie with them;
-    and whether each pair is surely among the K. None if that takes over `budget` pairs."""
+def candidates(products: Products, K: int, tie: float, budget: int) -> Candidates | None:
+    """Each row's K nearest and all that may tie with them; None past `budget` pairs."""
 
     def doubt(rows: slice, last: Array) -> Array:
         return 2 * products.margin(rows, last) + 2 * tie * np.abs(last)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .directions import leading_eigenpairs, orthonormal
+from .blas import linalg_for
+from .directions import leading_eigenpairs, orthonormal, without
 from .inputs import Array, Refusal, as_matrix, intrinsic_dimension, name_rows, non_negative
 
 DEFAULT_REG = 1e-3
@@ -164,18 +165,15 @@ def solve_lle(batch: Batch, reg: float) -> Array:
         np.einsum("mjj->mj", system)[:] += min(reg, 1e100)
         if batch.tall:  # Woodbury's identity: a D × D system in place of a K × K one
             stack = batch.points(slice(None))
-            w = (b - stack @ np.linalg.solve(system, stack.mT @ b / trace))[:, :, 0]
+            w = (b - stack @ linalg_for(system).solve(system, stack.mT @ b / trace))[:, :, 0]
         else:
-            w = np.linalg.solve(system, b)[:, :, 0]
+            w = linalg_for(system).solve(system, b)[:, :, 0]
     return w / w.sum(axis=1, keepdims=True)
 
 
 def _without(U: Array, v: Array) -> Array:
     """(I − UU')v. The second pass removes what rounding left in the span of U."""
-    for _ in range(2):
-        for column in np.moveaxis(U, 2, 0):
-            v = v - column * np.einsum("mk,mk->m", column, v)[:, None]
-    return v
+    return without(2 * [*np.moveaxis(U, 2, 0)], v)
 
 
 def _barely_regularised(stack: Array, ones: Array, reg: float) -> Array:

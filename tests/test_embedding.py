@@ -87,7 +87,7 @@ def test_plain_lle_agrees_with_scikit_learn(name):
 
 
 @pytest.mark.parametrize("spread", [1, 1e3, 1e7])
-@pytest.mark.parametrize("D, K", [(2, 7), (2, 60), (12, 7), (40, 7), (200, 7), (200, 300)])
+@pytest.mark.parametrize("D, K", [(1, 30), (2, 7), (2, 60), (12, 7), (40, 7), (200, 7), (200, 300)])
 def test_search_is_exact_where_float32_cannot_tell(D, K, spread):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(1300, D)) + spread * rng.normal(size=(3, D))[rng.integers(3, size=1300)]
@@ -96,10 +96,10 @@ def test_search_is_exact_where_float32_cannot_tell(D, K, spread):
     assert np.allclose(np.sort(found), np.sort(apart)[:, :K], neighbors.TIE, 0)
 
 
-def test_tree_and_products_break_ties_alike(monkeypatch):
+def test_queries_and_cells_break_ties_alike(monkeypatch):
     grid, tables = np.indices((30, 30)).reshape(2, -1).T / 7, []
-    for by_tree in (True, False):
-        monkeypatch.setattr(neighbors, "_tree_is_quicker", lambda *_, answer=by_tree: answer)
+    for by_cells in (True, False):
+        monkeypatch.setattr(neighbors, "_cells_are_quicker", lambda *_, answer=by_cells: answer)
         tables.append(np.sort(neighbors.nearest(grid, 10).indices.reshape(-1, 10)))
     assert np.array_equal(*tables)
 

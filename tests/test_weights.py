@@ -56,7 +56,7 @@ def test_iteration_is_not_fooled_by_a_start_that_misses_the_top_direction():
     assert np.abs(basis[:, :, 0] @ start).max() < 1e-9
 
 
-@pytest.mark.parametrize("p, d", [(3, 2), (12, 1), (12, 2), (30, 3), (250, 2)])
+@pytest.mark.parametrize("p, d", [(3, 2), (12, 1), (12, 2), (30, 3), (50, 2), (250, 2)])
 @pytest.mark.parametrize("decay", [0.05, 0.5, 0.9, 0.99])
 def test_leading_subspace_is_exact_whatever_the_gap(p, d, decay):
     rng = np.random.default_rng(p)
@@ -66,6 +66,15 @@ def test_leading_subspace_is_exact_whatever_the_gap(p, d, decay):
     assert np.abs(axes[:, :, d:].mT @ basis).max() < 1e-9
     assert np.abs(basis.mT @ basis - np.eye(d)).max() < 1e-12
     assert np.all(share <= values[:, d - 1] / values.sum(axis=1) * (1 + 1e-9))
+
+
+@pytest.mark.parametrize("d", [2, 3, 5])
+def test_a_tie_still_gives_a_leading_subspace(d):
+    for p in range(6, 70):
+        gram = np.eye(p) + 1
+        basis = leading_eigenpairs(gram[None], d)[0][0]
+        assert basis.T @ basis == pytest.approx(np.eye(d), abs=1e-12)
+        assert np.trace(basis.T @ gram @ basis) == pytest.approx(p + d)
 
 
 @given(neighborhoods(), st.sampled_from([1e-7, 1e-3, 1.0]))
