@@ -14,7 +14,7 @@ from .weights import Batch
 
 BATCH_ENTRIES = 2**18
 WIDE = 128  # columns from which nearby points should share their products
-CELL = 48  # points that share, on average
+CELL = 32  # points that share, on average
 
 
 def batches(
@@ -34,8 +34,8 @@ def batches(
         K = counts.max() if wide else counts[order[done]]
         size = BATCH_ENTRIES // (K * (2 * K if wide else D + min(K, D)))
         size = min(size, max(BATCH_ENTRIES // (4 * min(K, D) ** 2), 400))  # Grams get copied
-        if wide:  # a whole cell shares one product
-            size = max(size, min(CELL, 4 * BATCH_ENTRIES // K**2))
+        if wide:  # enough rows to hold most cells whole
+            size = max(size, min(48, 4 * BATCH_ENTRIES // K**2))
         rows = order[done : done + size + 1]
         done += len(rows)
         real = np.arange(K) < counts[rows, None]

@@ -38,7 +38,9 @@ def factor(A: sparse.csr_array) -> Solve:
     spans, diagonal = np.abs(offsets), np.flatnonzero(offsets == 0)
     width = int(spans.max())
     # The longer most links are, the more a sparse factor would fill up.
-    crowded, packed = (n <= MAX_DENSE and np.mean(spans > share * n) > 0.5 for share in (0.06, 0.09))
+    crowded, packed = (
+        n <= MAX_DENSE and np.mean(spans > share * n) > 0.5 for share in (0.06, 0.09)
+    )
     del offsets, spans
     if width > MAX_WIDTH and n > MAX_DENSE:
         raise Refusal(

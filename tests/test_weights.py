@@ -48,12 +48,20 @@ def test_a_stack_agrees_with_its_members(D, d, thickness):
     assert np.abs(lle.ldr_weights(stack, d) - expected).max() < 1e-7
 
 
-def test_iteration_is_not_fooled_by_a_start_that_misses_the_top_direction():
-    start = generic(3, 1)[:, 0]
-    top = np.cross(start, [1, 0, 0])
-    gram = np.outer(top, top) / (top @ top) + 0.9 * np.outer(start, start) / (start @ start)
+@pytest.mark.parametrize("p", [3, 12, 40])
+def test_iteration_is_not_fooled_by_a_start_that_misses_the_top_direction(p):
+    start, top = np.linalg.qr(np.c_[generic(1, p)[0], np.ones(p)]).Q.T
+    gram = np.outer(top, top) + 0.9 * np.outer(start, start)
     basis, _ = leading_eigenpairs(np.tile(gram, (500, 1, 1)), 1)
     assert np.abs(basis[:, :, 0] @ start).max() < 1e-9
+
+
+@pytest.mark.parametrize("p", [4, 12, 40])
+@pytest.mark.parametrize("top", [[1, 1], [1, 1, 0.5], [1, 1, 0.99, 0.1]])
+def test_a_repeated_eigenvalue_is_found_twice(p, top):
+    gram = np.diag(np.pad(top, (0, p - len(top))) * 1.0)
+    basis, _ = leading_eigenpairs(np.tile(gram, (100, 1, 1)), 2)
+    assert np.abs(basis @ basis.mT - (gram == 1)).max() < 1e-9
 
 
 @pytest.mark.parametrize("p, d", [(3, 2), (12, 1), (12, 2), (30, 3), (50, 2), (250, 2)])
