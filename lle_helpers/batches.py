@@ -32,11 +32,7 @@ def batches(
     while done < len(order):
         report("fitting neighbourhoods", done, len(X))
         K = counts.max() if wide else counts[order[done]]
-        size = BATCH_ENTRIES // (K * (2 * K if wide else D + min(K, D)))
-        size = min(size, max(BATCH_ENTRIES // (4 * min(K, D) ** 2), 400))  # Grams get copied
-        if wide:  # enough rows to hold most cells whole
-            size = max(size, min(48, 4 * BATCH_ENTRIES // K**2))
-        rows = order[done : done + size + 1]
+        rows = order[done : done + _batch_size(K, D, wide)]
         done += len(rows)
         real = np.arange(K) < counts[rows, None]
         slots = np.where(real, neighbors.indptr[rows, None] + np.arange(K), -1)
@@ -48,6 +44,13 @@ def batches(
             yield rows, slots, Batch(real * 1.0, grams, points)
         else:
             yield rows, slots, Batch.of(points(slice(None)), real * 1.0)
+
+
+def _batch_size(K: int, D: int, wide: bool) -> int:
+    if wide:  # few rows, to spare memory, but enough to hold most cells whole
+        return min(max(BATCH_ENTRIES // (2 * K**2), 48), 4 * BATCH_ENTRIES // K**2 + 1, 200)
+    p = min(K, D)
+    return min(BATCH_ENTRIES // (K * (D + p)) + 1, max(BATCH_ENTRIES // (4 * p**2), 400))
 
 
 def _differences(X: Array, rows: Array, members: Array, which: Array | slice) -> Array:

@@ -1,6 +1,7 @@
 """An LU factor of A = I − W: banded, sparse or dense, as the shape of the neighbour graph suits."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -32,40 +33,47 @@ def in_narrow_order(W: sparse.csr_array) -> tuple[sparse.csr_array, Array]:
 
 
 def factor(A: sparse.csr_array) -> Solve:
-    """For A in narrow order, where the span of the links foretells the cost of each way."""
-    n = A.shape[0]
-    offsets = A.indices - np.repeat(np.arange(n, dtype=np.int32), np.diff(A.indptr))
-    spans, diagonal = np.abs(offsets), np.flatnonzero(offsets == 0)
-    width = int(spans.max())
-    # The longer most links are, the more a sparse factor would fill up.
-    crowded, packed = (
-        n <= MAX_DENSE and np.mean(spans > share * n) > 0.5 for share in (0.06, 0.09)
-    )
-    del offsets, spans
-    if width > MAX_WIDTH and n > MAX_DENSE:
-        raise Refusal(
-            f"The neighbour graph is {width:,} points wide, and the limit is {MAX_WIDTH:,}: "
-            "the data have too little low-dimensional structure for a sparse factor. Pass a "
-            f"subsample (any {MAX_DENSE:,} points will do), or lower K."
-        )
+    """For A in narrow order."""
+    way, diagonal = _cheapest_way(A), np.flatnonzero(_offsets(A) == 0)
     for shift in SHIFTS:
         A.data[diagonal] = 1 + shift
-        if width <= 0.38 * n and (crowded or width <= 6 * A.nnz / n + 40):
-            solve = _banded(A, width)
-        else:
-            solve = _dense(A.copy()) if packed else _sparse(A)
+        solve = way(A)
         A.data[diagonal] = 1
         if solve:  # else rounding cancelled the shift exactly
             return solve
     raise ZeroDivisionError("I − W is exactly singular at every shift.")
 
 
+def _offsets(A: sparse.csr_array) -> Array:
+    """Column minus row, for each entry."""
+    return A.indices - np.repeat(np.arange(A.shape[0], dtype=np.int32), np.diff(A.indptr))
+
+
+def _cheapest_way(A: sparse.csr_array) -> Callable[[sparse.csr_array], Solve | None]:
+    """Rules of thumb, from timing all three. They affect the cost and not the answer."""
+    spans, n = np.abs(_offsets(A)), A.shape[0]
+    width, K = int(spans.max()), A.nnz / n
+    if width > MAX_WIDTH and n > MAX_DENSE:
+        raise Refusal(
+            f"The neighbour graph is {width:,} points wide, and the limit is {MAX_WIDTH:,}: "
+            "the data have too little low-dimensional structure for a sparse factor. Pass a "
+            f"subsample (any {MAX_DENSE:,} points will do), or lower K."
+        )
+
+    def mostly_longer(share: float) -> bool:
+        """The longer most links are, the more a sparse factor fills up."""
+        return n <= MAX_DENSE and np.count_nonzero(spans > share * n) > A.nnz / 2
+
+    if width <= 0.38 * n + 4 * K and (width <= 6 * K + 40 or mostly_longer(0.06)):
+        return partial(_banded, width=width)
+    return _dense if mostly_longer(0.09) else _sparse
+
+
 def _banded(A: sparse.csr_array, width: int) -> Solve | None:
-    """For curves, and surfaces a few neighbourhoods across."""
-    n = A.shape[0]
-    band = np.zeros((n, 3 * width + 1))  # LAPACK's layout of A′, with room for pivoting
-    starts = np.repeat(3 * width * np.arange(n) + 2 * width, np.diff(A.indptr))
-    band.put(starts + A.indices, A.data)
+    """For curves, and for graphs only a few neighbourhoods across."""
+    # LAPACK's layout of A′, with room for pivoting.
+    layout = A.data, _offsets(A) + 2 * width, A.indptr
+    band = sparse.csr_array(layout, shape=(A.shape[0], 3 * width + 1)).toarray()
     lu, pivots, singular = lapack.dgbtrf(band.T, width, width, overwrite_ab=True)
 
     def solve(B: Array, transposed: bool) -> Array:
@@ -105,7 +113,7 @@ def _dense(A: sparse.csr_array) -> Solve | None:
 
 def _unlinked(A: sparse.csr_array) -> Array:
     """Many points with no link between any two, whose diagonal entries are safe pivots."""
-    size = abs(A)
+    size = abs(A.copy())  # `abs` would sort the entries of A
     free = size.diagonal() > LEAST_PIVOT * size.max(axis=0).toarray().clip(1)
     links, chosen = size + size.T, []
     for i in np.argsort(np.diff(links.indptr), kind="stable").tolist():

@@ -59,11 +59,11 @@ def nearest(X: Array, K: int, copies: Copies | None = None) -> Neighbors:
     if surplus.any():
         # Copies past the first K + 1 lose every tie, and would make the search quadratic.
         kept = np.flatnonzero(~surplus)
-        table = np.empty((n, K), dtype=np.intp)
+        table = np.empty((n, K), dtype=np.int32)
         table[kept] = kept[nearest(X[kept], K).indices].reshape(-1, K)
         table[surplus] = table[first[surplus]]
         return Neighbors.from_table(table)
-    table = np.empty((n, K), dtype=np.intp)
+    table = np.empty((n, K), dtype=np.int32)
     for rows, chosen in _search(X, K, key):
         table[rows] = chosen
     return Neighbors.from_table(table)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.ndimage import zoom
 from sklearn.datasets import load_digits, make_s_curve, make_swiss_roll
 from sklearn.manifold import LocallyLinearEmbedding
 from threadpoolctl import threadpool_limits
@@ -26,12 +27,17 @@ def bent(X: Array, D: int) -> Array:
     return np.sin(X @ np.random.default_rng(7).normal(size=(3, D)) / 20 + np.arange(D))
 
 
+def tilted(X: Array, D: int) -> Array:
+    return X @ np.linalg.qr(np.random.default_rng(7).normal(size=(D, 3))).Q.T
+
+
 def cases() -> Iterator[tuple[str, Array, int, int]]:
     yield "swiss roll", roll(300), 2, 12
     for K in (12, 30, 100):
         yield "swiss roll", roll(2000), 2, K
     for K in (12, 100):
         yield "bent roll", bent(roll(2000), 15), 2, K
+    yield "noisy tilted roll", samples.with_noise(tilted(roll(2000), 15), 0.07), 2, 20
     yield "noisy bent roll", samples.with_noise(bent(roll(6000), 8), 0.005), 2, 40
     yield "helix", samples.helix(samples.arc_lengths(5000, 7)), 1, 30
     yield "S-curve", make_s_curve(20_000, random_state=7)[0], 2, 12
@@ -40,8 +46,12 @@ def cases() -> Iterator[tuple[str, Array, int, int]]:
     yield "photographs", samples.photographs(np.linspace(0, 270, 2000), 28), 1, 12
     yield "photographs", samples.photographs(np.linspace(0, 270, 2000), 64), 1, 50
     yield "noisy bent roll", samples.with_noise(bent(roll(5000), 784), 0.05), 2, 30
+    enlarged = zoom(load_digits().images, (1, 3.5, 3.5), order=1).reshape(-1, 784)
+    for K in (12, 50, 100):
+        yield "enlarged digits", enlarged, 2, K
     yield "digits", load_digits().data, 2, 12
-    yield "no structure", np.random.default_rng(7).normal(size=(2000, 10)), 2, 12
+    for D, K in ((10, 12), (15, 100)):
+        yield "no structure", np.random.default_rng(7).normal(size=(2000, D)), 2, K
 
 
 def theirs(X: Array, d: int, K: int) -> Any:
