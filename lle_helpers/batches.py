@@ -65,7 +65,10 @@ def _differences(X: Array, rows: Array, members: Array, which: Array | slice) ->
 def _cells(neighbors: Neighbors) -> Array:
     """A label for each point, shared by points that are close in the graph."""
     seeds = np.arange(0, len(neighbors.counts), CELL)
-    return dijkstra(neighbors.matrix(), indices=seeds, min_only=True, return_predecessors=True)[2]
+    links = neighbors.matrix()
+    links = links + links.T
+    links.data = 1 / links.data  # mutual neighbours are the closer
+    return dijkstra(links, indices=seeds, min_only=True, return_predecessors=True)[2]
 
 
 def _wide_grams(X: Array, rows: Array, members: Array) -> Array:
@@ -77,11 +80,13 @@ def _wide_grams(X: Array, rows: Array, members: Array) -> Array:
         block = X.take(union, axis=0)
         block -= X[rows[m // 2]]
         products = row_products(block, block)
-        local = products.take(place[:, :, None] * len(union) + place[:, None, :])
-        from_point = local[:, 1:] - local[:, :1]
-        grams = from_point[:, :, 1:] - from_point[:, :, :1]
+        point, others = place[:, :1], place[:, 1:]
+        own, mixed = products[point, point], products[point, others]
+        grams = products.take(others[:, :, None] * len(union) + others[:, None, :])
+        grams -= mixed[:, None, :]
+        grams -= (mixed - own)[:, :, None]
         # Too many digits cancel where a neighbourhood is tiny beside its distance from the centre.
-        alone = K * local[:, 0, 0] > 1e3 * np.einsum("mjj->m", grams)
+        alone = K * own[:, 0] > 1e3 * np.einsum("mjj->m", grams)
     for k in np.flatnonzero(alone):
         X_i = _differences(X, rows, members, slice(k, k + 1))[0]
         grams[k] = row_products(X_i, X_i)

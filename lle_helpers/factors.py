@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -19,40 +20,45 @@ MAX_DENSE = 20_000  # rows; the factor takes n² memory and n³ time
 MAX_WIDTH = 12_000  # past MAX_DENSE rows, it takes about width² and width³
 
 
-def in_narrow_order(W: sparse.csr_array) -> tuple[sparse.csr_array, Array]:
-    """I − W, with the points numbered in a sweep from one end of the graph, and that order."""
-    n = W.shape[0]
-    end = breadth_first_order(W, 0, return_predecessors=False)[-1]
-    order = breadth_first_order(W, end, directed=False, return_predecessors=False)[::-1]
-    place = np.empty_like(order)
-    place[order] = np.arange(n)
-    A = (sparse.eye_array(n, format="csr") - W)[order]
-    A.indices = place.take(A.indices)
-    A.has_sorted_indices = False
-    return A, order
-
-
-def factor(A: sparse.csr_array) -> Solve:
-    """For A in narrow order."""
-    way, diagonal = _cheapest_way(A), np.flatnonzero(_offsets(A) == 0)
+def factor(W: sparse.csr_array) -> Solve:
+    """W's graph must be in one piece."""
+    way = _cheapest_way(W)
     for shift in SHIFTS:
-        A.data[diagonal] = 1 + shift
-        solve = way(A)
-        A.data[diagonal] = 1
-        if solve:  # else rounding cancelled the shift exactly
+        if solve := way(1 + shift):  # else rounding cancelled the shift exactly
             return solve
     raise ZeroDivisionError("I − W is exactly singular at every shift.")
 
 
-def _offsets(A: sparse.csr_array) -> Array:
-    """Column minus row, for each entry."""
-    return A.indices - np.repeat(np.arange(A.shape[0], dtype=np.int32), np.diff(A.indptr))
+class _Sweep(NamedTuple):
+    """The points numbered from one end of the graph, so that neighbours are close together."""
+
+    order: Array
+    place: Array  # each point's number
+
+    @classmethod
+    def of(cls, W: sparse.csr_array) -> "_Sweep":
+        end = breadth_first_order(W, 0, return_predecessors=False)[-1]
+        order = breadth_first_order(W, end, directed=False, return_predecessors=False)[::-1]
+        place = np.empty_like(order)
+        place[order] = np.arange(W.shape[0])
+        return cls(order, place)
+
+    def links(self, W: sparse.csr_array) -> tuple[Array, Array]:
+        """For each entry of W, renumbered: its row, and its column minus its row."""
+        rows = self.place.repeat(np.diff(W.indptr))
+        return rows, self.place[W.indices] - rows
+
+    def undone(self, solve: Solve) -> Solve:
+        """A solver for the renumbered matrix, as one for the original."""
+        order, place = self
+        return lambda B, transposed: solve(B.T.take(order, 1).T, transposed).T.take(place, 1).T
 
 
-def _cheapest_way(A: sparse.csr_array) -> Callable[[sparse.csr_array], Solve | None]:
+def _cheapest_way(W: sparse.csr_array) -> Callable[[float], Solve | None]:
     """Rules of thumb, from timing all three. They affect the cost and not the answer."""
-    spans, n = np.abs(_offsets(A)), A.shape[0]
-    width, K = int(spans.max()), A.nnz / n
+    n, sweep = W.shape[0], _Sweep.of(W)
+    spans = np.abs(sweep.links(W)[1])
+    width, K = int(spans.max()), W.nnz / n
     if width > MAX_WIDTH and n > MAX_DENSE:
         raise Refusal(
             f"The neighbour graph is {width:,} points wide, and the limit is {MAX_WIDTH:,}: "
@@ -62,30 +68,36 @@ def _cheapest_way(A: sparse.csr_array) -> Callable[[sparse.csr_array], Solve | N
 
     def mostly_longer(share: float) -> bool:
         """The longer most links are, the more a sparse factor fills up."""
-        return n <= MAX_DENSE and np.count_nonzero(spans > share * n) > A.nnz / 2
+        return n <= MAX_DENSE and np.count_nonzero(spans > share * n) > W.nnz / 2
 
-    if width <= 0.38 * n + 4 * K and (width <= 6 * K + 40 or mostly_longer(0.06)):
-        return partial(_banded, width=width)
-    return _dense if mostly_longer(0.09) else _sparse
+    if width <= 0.38 * n + 4 * K and (width <= 6 * K + 46 or mostly_longer(0.06)):
+        return partial(_banded, W, sweep, width)
+    if mostly_longer(0.09):
+        return lambda diagonal: _dense(diagonal * sparse.eye_array(n, format="csr") - W)
+    return partial(_sparse, W, sweep)
 
 
-def _banded(A: sparse.csr_array, width: int) -> Solve | None:
+def _banded(W: sparse.csr_array, sweep: _Sweep, width: int, diagonal: float) -> Solve | None:
     """For curves, and for graphs only a few neighbourhoods across."""
-    # LAPACK's layout of A′, with room for pivoting.
-    layout = A.data, _offsets(A) + 2 * width, A.indptr
-    band = sparse.csr_array(layout, shape=(A.shape[0], 3 * width + 1)).toarray()
+    rows, offsets = sweep.links(W)
+    offsets += 2 * width  # LAPACK's layout of −A′, with room for pivoting
+    band = sparse.coo_array((W.data, (rows, offsets)), (W.shape[0], 3 * width + 1)).toarray()
+    band[:, 2 * width] = -diagonal
     lu, pivots, singular = lapack.dgbtrf(band.T, width, width, overwrite_ab=True)
 
     def solve(B: Array, transposed: bool) -> Array:
-        return lapack.dgbtrs(lu, width, width, B, pivots, trans=not transposed)[0]
+        return lapack.dgbtrs(lu, width, width, -B, pivots, trans=not transposed)[0]
 
-    return None if singular else solve
+    return None if singular else sweep.undone(solve)
 
 
-def _sparse(A: sparse.csr_array) -> Solve | None:
+def _sparse(W: sparse.csr_array, sweep: _Sweep, diagonal: float) -> Solve | None:
+    A = (diagonal * sparse.eye_array(W.shape[0], format="csr") - W)[sweep.order]
+    # Renumbering helps the cache. `tocsc` is a counting sort, where `splu` would sort each row.
+    A = sparse.csr_array((A.data, sweep.place[A.indices], A.indptr), A.shape).tocsc()
     try:
         lu = splu(
-            A.tocsc(),  # a counting sort, where `splu` would sort each row
+            A,
             permc_spec="MMD_AT_PLUS_A",
             diag_pivot_thresh=LEAST_PIVOT,
             relax=1,
@@ -94,7 +106,7 @@ def _sparse(A: sparse.csr_array) -> Solve | None:
         )
     except RuntimeError:
         return None
-    return lambda B, transposed: lu.solve(B, "T" if transposed else "N")
+    return sweep.undone(lambda B, transposed: lu.solve(B, "T" if transposed else "N"))
 
 
 def _dense(A: sparse.csr_array) -> Solve | None:
@@ -113,7 +125,7 @@ def _dense(A: sparse.csr_array) -> Solve | None:
 
 def _unlinked(A: sparse.csr_array) -> Array:
     """Many points with no link between any two, whose diagonal entries are safe pivots."""
-    size = abs(A.copy())  # `abs` would sort the entries of A
+    size = abs(A)
     free = size.diagonal() > LEAST_PIVOT * size.max(axis=0).toarray().clip(1)
     links, chosen = size + size.T, []
     for i in np.argsort(np.diff(links.indptr), kind="stable").tolist():

@@ -8,7 +8,7 @@ import math
 import numpy as np
 from scipy import sparse
 
-from .factors import factor, in_narrow_order
+from .factors import factor
 from .inputs import Array, Refusal
 from .progress import report
 
@@ -29,9 +29,8 @@ def lowest_modes(
     n = W.shape[0]
     if start is None:
         start = np.random.default_rng(0).random((n, count))
-    A, order = in_narrow_order(W)
-    inverse, space = _Inverse(A), _SearchSpace(A, capacity=min(n - 1, 20 + 4 * count))
-    best = start[order].T - start.mean(axis=0)[:, None]
+    inverse, space = _Inverse(W), _SearchSpace(W, capacity=min(n - 1, 20 + 4 * count))
+    best = np.ascontiguousarray(start.T - start.mean(axis=0)[:, None])
     for vector in best:  # beside a zero eigenvalue, the first solve can round the others away
         space.add(vector / math.sqrt(vector @ vector))
     tolerances = np.repeat([TOLERANCE, 1e-3], [count - spare, spare])
@@ -44,9 +43,8 @@ def lowest_modes(
         # Rounding in A alone leaves a residual of up to √(ZERO/eigenvalue).
         settled = (residuals - tolerances) * roots <= ZERO**0.5
         if round_ > 1 and (settled.all() or not any(grew)):
-            Y = np.empty((n, count))
-            Y[order] = best.T * n**0.5
-            return np.sort(np.sum((A @ best.T) ** 2, axis=0)), Y
+            eigenvalues = np.sort([np.sum((v - W @ v) ** 2) for v in best])
+            return eigenvalues, np.ascontiguousarray(best.T) * n**0.5
         if space.size + count > space.capacity and space.capacity < n - 1:
             space.restart(space.lowest(space.capacity // 2)[1])
     raise Refusal(
@@ -58,10 +56,10 @@ def lowest_modes(
 class _Inverse:
     """M⁻¹ = A⁻¹A′⁻¹ on centred vectors, from an LU factor."""
 
-    def __init__(self, A: sparse.csr_array) -> None:
+    def __init__(self, W: sparse.csr_array) -> None:
         report("factoring I − W")
-        self._solve = factor(A)
-        self._left_null = self._solve(np.ones((A.shape[0], 1)), True)[:, 0]
+        self._solve = factor(W)
+        self._left_null = self._solve(np.ones((W.shape[0], 1)), True)[:, 0]
 
     def of(self, vectors: Array) -> Array:
         """Orthonormal rows that span M⁻¹ times the rows of `vectors`, in order."""
@@ -73,9 +71,9 @@ class _SearchSpace:
     """Orthonormal rows V, after the constant, with A·V' = Q'R. Keeping old rounds makes this
     Davidson's method, which needs about half the solves of inverse iteration."""
 
-    def __init__(self, A: sparse.csr_array, capacity: int) -> None:
-        n = A.shape[0]
-        self.A, self.capacity, self.size = A, capacity, 0
+    def __init__(self, W: sparse.csr_array, capacity: int) -> None:
+        n = W.shape[0]
+        self.W, self.capacity, self.size = W, capacity, 0
         self._V, self._Q = np.empty((capacity + 1, n)), np.empty((capacity, n))
         self._R = np.zeros((capacity, capacity))
         self._V[0] = n**-0.5
@@ -87,7 +85,7 @@ class _SearchSpace:
         if k == self.capacity or parts[-1] < 1e-3 * TOLERANCE:
             return False
         self._V[k + 1] = new
-        self._Q[k], self._R[: k + 1, k] = _split(self.A @ new, self._Q[:k])
+        self._Q[k], self._R[: k + 1, k] = _split(new - self.W @ new, self._Q[:k])
         self.size += 1
         return True
 

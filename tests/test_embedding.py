@@ -115,11 +115,10 @@ def test_queries_and_cells_break_ties_alike(monkeypatch):
 )
 def test_each_kind_of_factor_is_chosen_and_solves(way, X, K, monkeypatch):
     W = lle.embed(X, 1, K=K).W
-    A, order = factors.in_narrow_order(W)
-    expected = (np.eye(len(X)) - W.toarray())[order][:, order]
+    expected = np.eye(len(X)) - W.toarray()
     monkeypatch.setattr(factors, way, spy := Mock(wraps=getattr(factors, way)))
-    solve = factors.factor(A)
-    assert spy.called and np.array_equal(A.toarray(), expected)
+    solve = factors.factor(W)
+    assert spy.called
     for matrix, transposed in ((expected, False), (expected.T, True)):
         B = matrix @ np.random.default_rng(1).normal(size=(len(X), 2))
         assert np.abs(matrix @ solve(B, transposed) - B).max() < 1e-8
