@@ -17,7 +17,7 @@ def main() -> None:
     for name, make, sizes in (
         ("swiss roll", roll, (10_000, 100_000, 1_000_000)),
         ("solid cube", lambda n: random.random((n, 3)), (10_000, 100_000)),
-        ("no structure, D = 10", lambda n: random.normal(size=(n, 10)), (1000, 10_000, 30_000)),
+        ("no structure, D = 10", lambda n: random.normal(size=(n, 10)), (2000, 20_000, 40_000)),
     ):
         for n in sizes:
             X = make(n)
