@@ -63,12 +63,14 @@ def _differences(X: Array, rows: Array, members: Array, which: Array | slice) ->
 
 
 def _cells(neighbors: Neighbors) -> Array:
-    """A label for each point, shared by points that are close in the graph."""
-    seeds = np.arange(0, len(neighbors.counts), CELL)
-    links = neighbors.matrix()
-    links = links + links.T
-    links.data = 1 / links.data  # mutual neighbours are the closer
-    return dijkstra(links, indices=seeds, min_only=True, return_predecessors=True)[2]
+    """A label for each point: the seed that is closest, in links, to most of its neighbours."""
+    links, n = neighbors.matrix(), len(neighbors.counts)
+    seeds = np.arange(0, n, CELL)
+    closest = dijkstra(links, indices=seeds, min_only=True, return_predecessors=True)[2]
+    votes = Neighbors(closest.clip(0)[neighbors.indices], neighbors.indptr).matrix()
+    votes.sum_duplicates()
+    votes.data = n * votes.data + votes.indices  # `argmax` would loop over rows in Python
+    return votes.max(axis=1).toarray() % n
 
 
 def _wide_grams(X: Array, rows: Array, members: Array) -> Array:

@@ -70,7 +70,7 @@ def _cheapest_way(W: sparse.csr_array) -> Callable[[float], Solve | None]:
         """The longer most links are, the more a sparse factor fills up."""
         return n <= MAX_DENSE and np.count_nonzero(spans > share * n) > W.nnz / 2
 
-    if width <= 0.38 * n + 4 * K and (width <= 6 * K + 46 or mostly_longer(0.06)):
+    if width <= 0.38 * n + 4 * K and (width <= 5.6 * K + 24 or mostly_longer(0.06)):
         return partial(_banded, W, sweep, width)
     if mostly_longer(0.09):
         return lambda diagonal: _dense(diagonal * sparse.eye_array(n, format="csr") - W)

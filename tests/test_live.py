@@ -1,6 +1,7 @@
 """The panel mechanism itself."""
 
 from base64 import b64encode
+from html import unescape
 from types import SimpleNamespace
 
 import pytest
@@ -99,7 +100,8 @@ def test_frames_drawn_ahead_are_the_live_ones(idle):
     assert panel.state == state and len(pages) == len(slider.options)
     for stop in range(len(pages)):
         slider.index, page = stop, pages[f"lle-at-{stop}"]
-        assert b64encode(view.image.value).decode() in page and view.readout.value in page
+        assert b64encode(view.image.value).decode() in page
+        assert unescape(view.readout.value) in unescape(page)
     assert "lle-led" in slider._dom_classes
     panel.set(K=8)
     idle()

@@ -106,4 +106,5 @@ def _as_html(panel: "Panel") -> str:
     png, reading = panel.frame()
     source = f"data:image/png;base64,{b64encode(png).decode()}"
     picture = f'<img src="{source}" title="{escape(panel.description)}">'
-    return f'<div aria-hidden="true">{picture}{reading.html(panel.with_ledger)}</div>'
+    html = f'<div aria-hidden="true">{picture}{reading.html(panel.with_ledger)}</div>'
+    return html.encode("ascii", "xmlcharrefreplace").decode()  # one ε would double its memory
