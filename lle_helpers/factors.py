@@ -16,6 +16,7 @@ Solve = Callable[[Array, bool], Array]  # columns B, transposed → A⁻¹B or A
 
 SHIFTS = 1e-15, 3e-15, 1e-14, 1e-13  # make A invertible, and are hardly above its rounding
 LEAST_PIVOT = 0.01  # as a share of the largest entry in its column
+MAX_BAND_WORK = 3e10  # n·width², about a second: SciPy's banded LU blocks progress and Ctrl-C
 MAX_DENSE = 20_000  # rows; the factor takes n² memory and n³ time
 MAX_WIDTH = 12_000  # past MAX_DENSE rows, it takes about width² and width³
 
@@ -70,7 +71,8 @@ def _cheapest_way(W: sparse.csr_array) -> Callable[[float], Solve | None]:
         """The longer most links are, the more a sparse factor fills up."""
         return n <= MAX_DENSE and np.count_nonzero(spans > share * n) > W.nnz / 2
 
-    if width <= 0.38 * n + 4 * K and (width <= 5.6 * K + 24 or mostly_longer(0.06)):
+    fits = width <= 0.38 * n + 4 * K and n * width**2 <= MAX_BAND_WORK
+    if fits and (width <= 5.6 * K + 24 or mostly_longer(0.06)):
         return partial(_banded, W, sweep, width)
     if mostly_longer(0.09):
         return lambda diagonal: _dense(diagonal * sparse.eye_array(n, format="csr") - W)

@@ -124,6 +124,28 @@ def test_each_kind_of_factor_is_chosen_and_solves(way, X, K, monkeypatch):
         assert np.abs(matrix @ solve(B, transposed) - B).max() < 1e-8
 
 
+def test_a_long_factorisation_is_not_banded_as_that_cannot_be_interrupted(monkeypatch):
+    banded = lle.embed(parabola(900), 1, K=8)
+    monkeypatch.setattr(factors, "MAX_BAND_WORK", 900)
+    monkeypatch.delattr(factors, "_banded")
+    assert recovery_error(lle.embed(parabola(900), 1, K=8).Y, banded.Y) < 1e-5
+
+
+@pytest.mark.parametrize("D, K", [(70, 90), (200, 45), (200, 90)])
+def test_large_neighbourhoods_match_a_direct_computation(D, K):
+    X = samples.with_noise(lifted(ROLL[:200], D), 0.02)
+    paper, plain = (lle.embed(X, 2, K=K, method=method).W.toarray() for method in ("ldr", "lle"))
+    thickness = lle.diagnose(X, 2, K=K).thickness
+    for i in range(0, 200, 9):
+        X_i = X[near := paper[i] != 0] - X[i]
+        U, values, _ = np.linalg.svd(X_i)
+        ridge = 1e-3 * np.sum(X_i**2) * np.eye(K)
+        expected = U[:, 2:] @ U[:, 2:].sum(axis=0), np.linalg.solve(X_i @ X_i.T + ridge, np.ones(K))
+        for W, w in zip((paper, plain), expected, strict=True):
+            assert W[i, near] == pytest.approx(w / w.sum(), abs=1e-9)
+        assert thickness[i] == pytest.approx(values[2] / values[1])
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_the_next_eigenvalue_survives_beside_exact_zeros(seed):
     X = np.random.default_rng(seed).normal(size=(5, 3))[[0, 1, 2, 3, 4, 4]]

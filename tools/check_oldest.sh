@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Run the lessons and the panels on the oldest versions that pyproject.toml allows.
+# Run the lessons, the panels and `embed` on the oldest versions that pyproject.toml allows.
 set -euo pipefail
 python=${1:-python3}
 work=$(mktemp -d)
@@ -12,5 +12,5 @@ import tomllib
 with open("pyproject.toml", "rb") as file:
     print("\n".join(tomllib.load(file)["project"]["dependencies"]).replace(">=", "=="))
 PY
-"$work/venv/bin/pip" install -q -r "$work/oldest.txt" . nbval hypothesis
-PATH="$work/venv/bin:$PATH" pytest -q notebooks tests/test_panels.py tests/test_live.py
+"$work/venv/bin/pip" install -q -r "$work/oldest.txt" . nbval hypothesis mpmath scikit-learn
+PATH="$work/venv/bin:$PATH" pytest -q notebooks tests/test_{panels,live,embedding}.py
