@@ -2,31 +2,40 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import lapack
+from scipy.linalg import get_lapack_funcs
 from scipy.sparse.csgraph import breadth_first_order
 from scipy.sparse.linalg import splu
 
 from .inputs import Array, Refusal
 
 Solve = Callable[[Array, bool], Array]  # columns B, transposed → A⁻¹B or A′⁻¹B
+Way = Callable[[float], Solve | None]  # A's diagonal → its solver, unless it is singular
 
 SHIFTS = 1e-15, 3e-15, 1e-14, 1e-13  # make A invertible, and are hardly above its rounding
+PRECISIONS = np.float64, np.float32  # exact, and rough
 LEAST_PIVOT = 0.01  # as a share of the largest entry in its column
 MAX_BAND_WORK = 3e10  # n·width², about a second: SciPy's banded LU blocks progress and Ctrl-C
 MAX_DENSE = 20_000  # rows; the factor takes n² memory and n³ time
 MAX_WIDTH = 12_000  # past MAX_DENSE rows, it takes about width² and width³
 
 
-def factor(W: sparse.csr_array) -> Solve:
+class Factor(NamedTuple):
+    solve: Solve
+    rough: bool  # held in float32, which halves its time and memory
+
+
+def factor(W: sparse.csr_array, may_be_rough: bool = False) -> Factor:
     """W's graph must be in one piece."""
-    way = _cheapest_way(W)
+    exact, rough = _cheapest_ways(W)
+    if may_be_rough and rough and (solve := rough(1)):
+        return Factor(solve, rough=True)
     for shift in SHIFTS:
-        if solve := way(1 + shift):  # else rounding cancelled the shift exactly
-            return solve
+        if solve := exact(1 + shift):  # else rounding cancelled the shift exactly
+            return Factor(solve, rough=False)
     raise ZeroDivisionError("I − W is exactly singular at every shift.")
 
 
@@ -55,8 +64,11 @@ class _Sweep(NamedTuple):
         return lambda B, transposed: solve(B.T.take(order, 1).T, transposed).T.take(place, 1).T
 
 
-def _cheapest_way(W: sparse.csr_array) -> Callable[[float], Solve | None]:
-    """Rules of thumb, from timing all three. They affect the cost and not the answer."""
+def _cheapest_ways(W: sparse.csr_array) -> tuple[Way, Way | None]:
+    """An exact way, and a rough one if it is likely to pay.
+
+    These are rules of thumb, from timing all the ways. They affect the cost and not the answer.
+    """
     n, sweep = W.shape[0], _Sweep.of(W)
     spans = np.abs(sweep.links(W)[1])
     width, K = int(spans.max()), W.nnz / n
@@ -73,28 +85,39 @@ def _cheapest_way(W: sparse.csr_array) -> Callable[[float], Solve | None]:
 
     fits = width <= 0.38 * n + 4 * K and n * width**2 <= MAX_BAND_WORK
     if fits and (width <= 5.6 * K + 24 or mostly_longer(0.06)):
-        return partial(_banded, W, sweep, width)
+        exact, rough = (partial(_banded, W, sweep, width, dtype) for dtype in PRECISIONS)
+        # A narrow band is cheap already, and has eigenvalues too small for float32.
+        return exact, rough if width > max(110, n / 50) else None
     if mostly_longer(0.09):
-        return lambda diagonal: _dense(diagonal * sparse.eye_array(n, format="csr") - W)
-    return partial(_sparse, W, sweep)
+        exact, rough = (partial(_dense, W, dtype) for dtype in PRECISIONS)
+        return exact, rough
+    return partial(_sparse, W, sweep), None
 
 
-def _banded(W: sparse.csr_array, sweep: _Sweep, width: int, diagonal: float) -> Solve | None:
+def _shifted(W: sparse.csr_array, diagonal: float) -> sparse.csr_array:
+    return diagonal * sparse.eye_array(W.shape[0], format="csr") - W
+
+
+def _banded(
+    W: sparse.csr_array, sweep: _Sweep, width: int, dtype: Any, diagonal: float
+) -> Solve | None:
     """For curves, and for graphs only a few neighbourhoods across."""
     rows, offsets = sweep.links(W)
     offsets += 2 * width  # LAPACK's layout of −A′, with room for pivoting
-    band = sparse.coo_array((W.data, (rows, offsets)), (W.shape[0], 3 * width + 1)).toarray()
+    shape = W.shape[0], 3 * width + 1
+    band = sparse.coo_array((W.data.astype(dtype, copy=False), (rows, offsets)), shape).toarray()
     band[:, 2 * width] = -diagonal
-    lu, pivots, singular = lapack.dgbtrf(band.T, width, width, overwrite_ab=True)
+    gbtrf, gbtrs = get_lapack_funcs(("gbtrf", "gbtrs"), dtype=dtype)
+    lu, pivots, singular = gbtrf(band.T, width, width, overwrite_ab=True)
 
     def solve(B: Array, transposed: bool) -> Array:
-        return lapack.dgbtrs(lu, width, width, -B, pivots, trans=not transposed)[0]
+        return gbtrs(lu, width, width, -B, pivots, trans=not transposed)[0]
 
     return None if singular else sweep.undone(solve)
 
 
 def _sparse(W: sparse.csr_array, sweep: _Sweep, diagonal: float) -> Solve | None:
-    A = (diagonal * sparse.eye_array(W.shape[0], format="csr") - W)[sweep.order]
+    A = _shifted(W, diagonal)[sweep.order]
     # Renumbering helps the cache. `tocsc` is a counting sort, where `splu` would sort each row.
     A = sparse.csr_array((A.data, sweep.place[A.indices], A.indptr), A.shape).tocsc()
     try:
@@ -111,16 +134,22 @@ def _sparse(W: sparse.csr_array, sweep: _Sweep, diagonal: float) -> Solve | None
     return sweep.undone(lambda B, transposed: lu.solve(B, "T" if transposed else "N"))
 
 
-def _dense(A: sparse.csr_array) -> Solve | None:
-    """For graphs with no narrow place. While it pays, unlinked points are eliminated first."""
+def _dense(W: sparse.csr_array, dtype: Any, diagonal: float) -> Solve | None:
+    """For graphs with no narrow place."""
+    return _shrunk_then_dense(_shifted(W, diagonal), dtype)
+
+
+def _shrunk_then_dense(A: sparse.csr_array, dtype: Any) -> Solve | None:
+    """While it pays, unlinked points are eliminated first."""
     n = A.shape[0]
     if n**3 > 6e4 * A.nnz and len(loose := _unlinked(A)) > n // 50:
-        return _eliminating(A, loose)
-    lu, pivots, singular = lapack.dgetrf(A.toarray().T, overwrite_a=True)
+        return _eliminating(A, loose, dtype)
+    getrf, getrs = get_lapack_funcs(("getrf", "getrs"), dtype=dtype)
+    lu, pivots, singular = getrf(sparse.csr_array(A, dtype=dtype).toarray().T, overwrite_a=True)
 
     def solve(B: Array, transposed: bool) -> Array:
         # For so few columns, one at a time is twice as quick.
-        return np.transpose([lapack.dgetrs(lu, pivots, b, trans=not transposed)[0] for b in B.T])
+        return np.transpose([getrs(lu, pivots, b, trans=not transposed)[0] for b in B.T])
 
     return None if singular else solve
 
@@ -137,14 +166,14 @@ def _unlinked(A: sparse.csr_array) -> Array:
     return np.array(chosen, dtype=int)
 
 
-def _eliminating(A: sparse.csr_array, loose: Array) -> Solve | None:
+def _eliminating(A: sparse.csr_array, loose: Array, dtype: Any) -> Solve | None:
     """Block elimination, where the block of the `loose` points is diagonal."""
     rest, pivots = np.delete(np.arange(A.shape[0]), loose), A.diagonal()[loose, None]
     lower = A[rest]
     to_loose, to_rest = lower[:, loose], A[loose][:, rest]
     complement = lower[:, rest] - to_loose @ (sparse.diags_array(1 / pivots[:, 0]) @ to_rest)
     del lower
-    if not (solve_rest := _dense(complement)):
+    if not (solve_rest := _shrunk_then_dense(complement, dtype)):
         return None
     blocks = {False: (to_loose, to_rest), True: (to_rest.T, to_loose.T)}
 

@@ -8,8 +8,9 @@ import math
 import numpy as np
 from scipy import sparse
 
-from .factors import factor
+from .gram_schmidt import split
 from .inputs import Array, Refusal
+from .inverse import Inverse
 from .progress import report
 
 TOLERANCE = 1e-6  # on the residual of M⁻¹; the round that passes it improves the vectors further
@@ -29,7 +30,7 @@ def lowest_modes(
     n = W.shape[0]
     if start is None:
         start = np.random.default_rng(0).random((n, count))
-    inverse, space = _Inverse(W), _SearchSpace(W, capacity=min(n - 1, 20 + 4 * count))
+    inverse, space = Inverse(W), _SearchSpace(W, capacity=min(n - 1, 20 + 4 * count))
     best = np.ascontiguousarray(start.T - start.mean(axis=0)[:, None])
     for vector in best:  # beside a zero eigenvalue, the first solve can round the others away
         space.add(vector / math.sqrt(vector @ vector))
@@ -53,20 +54,6 @@ def lowest_modes(
     )
 
 
-class _Inverse:
-    """M⁻¹ = A⁻¹A′⁻¹ on centred vectors, from an LU factor."""
-
-    def __init__(self, W: sparse.csr_array) -> None:
-        report("factoring I − W")
-        self._solve = factor(W)
-        self._left_null = self._solve(np.ones((W.shape[0], 1)), True)[:, 0]
-
-    def of(self, vectors: Array) -> Array:
-        """Orthonormal rows that span M⁻¹ times the rows of `vectors`, in order."""
-        half_way = _orthonormal(self._solve(vectors.T, True).T, self._left_null)
-        return _orthonormal(self._solve(half_way.T, False).T, np.ones(len(self._left_null)))
-
-
 class _SearchSpace:
     """Orthonormal rows V, after the constant, with A·V' = Q'R. Keeping old rounds makes this
     Davidson's method, which needs about half the solves of inverse iteration."""
@@ -81,11 +68,11 @@ class _SearchSpace:
     def add(self, vector: Array) -> bool:
         """Take in whatever is new in a unit vector, and say whether anything was."""
         k = self.size
-        new, parts = _split(vector, self._V[: k + 1])
+        new, parts = split(vector, self._V[: k + 1])
         if k == self.capacity or parts[-1] < 1e-3 * TOLERANCE:
             return False
         self._V[k + 1] = new
-        self._Q[k], self._R[: k + 1, k] = _split(new - self.W @ new, self._Q[:k])
+        self._Q[k], self._R[: k + 1, k] = split(new - self.W @ new, self._Q[:k])
         self.size += 1
         return True
 
@@ -99,26 +86,3 @@ class _SearchSpace:
         self.size = 0
         for vector in vectors:
             self.add(vector)
-
-
-def _split(vector: Array, basis: Array) -> tuple[Array, Array]:
-    """Gram–Schmidt: the unit vector that is new to `basis`, and the coefficients of all parts."""
-    parts = np.zeros(len(basis) + 1)
-    length = math.sqrt(vector @ vector)
-    while length:
-        along = basis @ vector
-        vector = vector - along @ basis
-        parts[:-1] += along
-        before, length = length, math.sqrt(vector @ vector)
-        if length > 0.1 * before:  # little cancelled, so rounding left nothing behind
-            parts[-1] = length
-            return vector / length, parts
-    return np.zeros_like(vector), parts
-
-
-def _orthonormal(rows: Array, without: Array) -> Array:
-    basis = np.empty((len(rows) + 1, len(without)))
-    basis[0] = without / math.sqrt(without @ without)
-    for k, row in enumerate(rows, 1):
-        basis[k] = _split(row, basis[:k])[0]
-    return basis[1:]

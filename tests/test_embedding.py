@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits
 from sklearn.manifold import LocallyLinearEmbedding
 
 import lle_helpers as lle
-from lle_helpers import factors, neighbors, samples, solver
+from lle_helpers import factors, inverse, neighbors, samples, solver
 from lle_helpers.recovery import recovery_error
 
 
@@ -117,11 +117,52 @@ def test_each_kind_of_factor_is_chosen_and_solves(way, X, K, monkeypatch):
     W = lle.embed(X, 1, K=K).W
     expected = np.eye(len(X)) - W.toarray()
     monkeypatch.setattr(factors, way, spy := Mock(wraps=getattr(factors, way)))
-    solve = factors.factor(W)
+    solve = factors.factor(W).solve
     assert spy.called
     for matrix, transposed in ((expected, False), (expected.T, True)):
         B = matrix @ np.random.default_rng(1).normal(size=(len(X), 2))
         assert np.abs(matrix @ solve(B, transposed) - B).max() < 1e-8
+
+
+def roughness_of_factors(monkeypatch):
+    """A list that will say, of each factor made, whether it was rough."""
+    made = []
+
+    def recording(W, may_be_rough):
+        made.append((found := factors.factor(W, may_be_rough)).rough)
+        return found
+
+    monkeypatch.setattr(inverse, "factor", recording)
+    return made
+
+
+def assert_matches_a_dense_svd(found):
+    n, d = found.Y.shape
+    _, values, vectors = np.linalg.svd(np.eye(n) - found.W.toarray())
+    # The SVD itself is good to a few units of 1e-16.
+    assert found.eigenvalues**0.5 == pytest.approx(values[-2 : -d - 2 : -1], 1e-9, 1e-15)
+    assert recovery_error(found.Y, vectors[-d - 1 : -1].T) < 1e-6
+
+
+@pytest.mark.parametrize("name, K", [("roll", 60), ("no structure", 60), ("no structure", 12)])
+def test_a_rough_factor_gives_the_exact_answer(name, K, monkeypatch):
+    made = roughness_of_factors(monkeypatch)
+    assert_matches_a_dense_svd(lle.embed(CLOUDS[name], 2, K=K))
+    assert made == [True]
+
+
+@pytest.mark.parametrize("bend", [0.02, 3e-3, 3e-4])
+def test_a_rough_factor_gives_way_where_it_cannot_see_the_eigenvalue(bend, monkeypatch):
+    made = roughness_of_factors(monkeypatch)
+    assert_matches_a_dense_svd(lle.embed(parabola(700) * [1, bend], 1, K=150))
+    assert made == [True, False]
+
+
+def test_a_rough_factor_gives_way_if_it_is_slow_to_converge(monkeypatch):
+    made = roughness_of_factors(monkeypatch)
+    monkeypatch.setattr(inverse, "MAX_ROUGH_STEPS", 2)
+    assert_matches_a_dense_svd(lle.embed(CLOUDS["no structure"], 2, K=60))
+    assert made == [True, False]
 
 
 def test_a_long_factorisation_is_not_banded_as_that_cannot_be_interrupted(monkeypatch):
