@@ -24,7 +24,15 @@ def row_products(left: Array, right: Array, factor: float = 1.0) -> Array:
     """factor · left @ right.T, for C-ordered matrices."""
     if left is not right:
         return get_blas_funcs("gemm", dtype=left.dtype)(factor, right.T, left.T, trans_a=True).T
-    half = get_blas_funcs("syrk", dtype=left.dtype)(factor, left.T, trans=True)
-    whole = half.T + half
-    np.fill_diagonal(whole, half.diagonal())
-    return np.ascontiguousarray(whole)
+    return mirrored(lower_products(left, factor))
+
+
+def lower_products(rows: Array, factor: float = 1.0) -> Array:
+    """factor · rows @ rows.T, with zeros above the diagonal: half the work."""
+    return get_blas_funcs("syrk", dtype=rows.dtype)(factor, rows.T, trans=True).T
+
+
+def mirrored(lower: Array) -> Array:
+    whole = np.add(lower, lower.T, order="C")
+    np.fill_diagonal(whole, lower.diagonal())
+    return whole
