@@ -16,7 +16,6 @@ Solve = Callable[[Array, bool], Array]  # columns B, transposed → A⁻¹B or A
 Way = Callable[[float], Solve | None]  # A's diagonal → its solver, unless it is singular
 
 SHIFTS = 1e-15, 3e-15, 1e-14, 1e-13  # make A invertible, and are hardly above its rounding
-PRECISIONS = np.float64, np.float32  # exact, and rough
 LEAST_PIVOT = 0.01  # as a share of the largest entry in its column
 MAX_BAND_WORK = 3e10  # n·width², about a second: SciPy's banded LU blocks progress and Ctrl-C
 MAX_DENSE = 20_000  # rows; the factor takes n² memory and n³ time
@@ -83,15 +82,16 @@ def _cheapest_ways(W: sparse.csr_array) -> tuple[Way, Way | None]:
         """The longer most links are, the more a sparse factor fills up."""
         return n <= MAX_DENSE and np.count_nonzero(spans > share * n) > W.nnz / 2
 
-    fits = width <= 0.38 * n + 4 * K and n * width**2 <= MAX_BAND_WORK
+    work, band = n * width**2, partial(_banded, W, sweep, width)
+    fits = width <= 0.38 * n + 4 * K and work <= MAX_BAND_WORK
+    # Across a narrow band, the eigenvalues are too small for float32.
+    rough_band = partial(band, np.float32) if fits and width > max(100, n / 50) else None
     if fits and (width <= 5.6 * K + 24 or mostly_longer(0.06)):
-        exact, rough = (partial(_banded, W, sweep, width, dtype) for dtype in PRECISIONS)
-        # A narrow band is cheap already, and has eigenvalues too small for float32.
-        return exact, rough if width > max(110, n / 50) else None
+        return partial(band, np.float64), rough_band
     if mostly_longer(0.09):
-        exact, rough = (partial(_dense, W, dtype) for dtype in PRECISIONS)
-        return exact, rough
-    return partial(_sparse, W, sweep), None
+        return partial(_dense, W, np.float64), partial(_dense, W, np.float32)
+    beats_sparse = width <= 16 * K + 50 and (work < 6e8 or mostly_longer(0.023))
+    return partial(_sparse, W, sweep), rough_band if beats_sparse else None
 
 
 def _shifted(W: sparse.csr_array, diagonal: float) -> sparse.csr_array:
