@@ -1,4 +1,4 @@
-"""Gather a point cloud's neighbourhoods in batches small enough to stay in the cache."""
+"""Gather a point cloud's neighbourhoods in batches that take little memory."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -45,7 +45,8 @@ def _batch_size(K: int, D: int, wide: bool) -> int:
     if wide:  # few rows, to spare memory, but enough to hold most cells whole
         return min(max(BATCH_ENTRIES // (2 * K**2), 48), 4 * BATCH_ENTRIES // K**2 + 1, 200)
     p = min(K, D)
-    return min(BATCH_ENTRIES // (K * (D + p)) + 1, max(BATCH_ENTRIES // (4 * p**2), 400))
+    # Small matrices come in hundreds, so that NumPy's cost for each call matters little.
+    return min(3 * BATCH_ENTRIES // (K * (D + p)), 10_000 // p) + 1
 
 
 def _differences(X: Array, rows: Array, members: Array, which: Array | slice) -> Array:

@@ -8,7 +8,7 @@ from scipy.spatial import cKDTree
 
 from .blas import row_products
 from .inputs import Array
-from .pairs import Candidates, rounding
+from .pairs import Candidates, rounding, smallest
 from .progress import report
 
 CELL = 64  # points, at most
@@ -40,7 +40,7 @@ def candidates(tree: cKDTree, K: int, tie: float, budget: int) -> Candidates | N
         report("finding neighbours", start, n)
         columns = np.flatnonzero(right @ probes[k] <= reach[k])
         squared = row_products(left[start:end], right.take(columns, axis=0))
-        last = np.partition(squared, K, axis=1)[:, K]  # each point is among its own columns
+        last = smallest(squared, K + 1)[:, K]  # each point is among its own columns
         flat = np.flatnonzero(squared <= (growth * last + slack[start:end])[:, None])
         i = flat // len(columns)
         found.append((order[start:].take(i), order.take(columns.take(flat - i * len(columns)))))

@@ -11,15 +11,15 @@ import numpy as np
 from scipy.linalg import lapack
 
 from .inputs import Array, generic
+from .tridiagonal import leading_vectors
 
 Guess = tuple[list[Array], Array]  # d vectors (m, p), and a bound (m,) on all other eigenvalues
 
 TOLERANCE = 3e-13
 FEW = 300  # with fewer rows than this in all, iterating costs more than it saves
-SMALL = 36  # the largest matrix for the power method
+SMALL = 36  # larger matrices always go to Lanczos's method
 MAX_STEPS = 24  # of Lanczos's method
-SHARED = 48  # a higher power drowns all but one eigenvector in rounding, so each needs its own
-MAX_SQUARINGS = 6  # one more could underflow
+MAX_EXPONENT = 48  # past this, the power method is slower than the others
 
 
 def leading_eigenpairs(gram: Array, d: int) -> tuple[Array, Array]:
@@ -33,7 +33,7 @@ def leading_eigenpairs(gram: Array, d: int) -> tuple[Array, Array]:
     basis, share, unproved = np.empty((m, p, d)), np.empty(m), np.ones(m, dtype=bool)
     if m * p > FEW and d <= 3:
         with np.errstate(all="ignore"):  # a NaN just stays unproved
-            vectors, others = (_power_method if p <= SMALL else _lanczos)(scaled, d)
+            vectors, others = _guess(scaled, d)
             share, error = _measure(scaled, vectors)
             unproved = ~((error < TOLERANCE * share) & (others < 0.998 * share))
         basis = np.stack(vectors, axis=2)
@@ -61,32 +61,36 @@ def _measure(gram: Array, vectors: list[Array]) -> tuple[Array, Array]:
     return least, np.sqrt(squared_error)
 
 
-def _power_method(gram: Array, d: int) -> Guess:
-    """One vector after another, by repeated squaring. A sample shows what power each needs."""
+def _guess(gram: Array, d: int) -> Guess:
+    """By the method that suits the size of the stack, and the gaps in a sample of it."""
     m, p, _ = gram.shape
+    if p > SMALL:
+        return _lanczos(gram, d)
     values = np.linalg.eigvalsh(gram[:: max(25, m // 8)])[:, ::-1]
     ratios = values[:, d : d + 1].sum(axis=1, keepdims=True) / (np.abs(values[:, :d]) + 1e-100)
     exponents = (-40 / np.log(ratios.max(axis=0).clip(1e-4, 0.95))).tolist()
+    if exponents[-1] < MAX_EXPONENT:
+        return _power_method(gram, exponents)
+    if p > 20 and m < 8 * p:
+        return _lanczos(gram, d)
+    vectors, others = leading_vectors(gram, d)
+    return _gram_schmidt(np.array(vectors, order="K" if p <= 4 else "C")), others
+
+
+def _power_method(gram: Array, exponents: list[float]) -> Guess:
+    """One vector after another, each from its own power of the matrices. For wide gaps."""
+    m, p, _ = gram.shape
+    fourth = gram
+    for _ in range(2):
+        fourth = np.einsum("mij,mjk->mik", fourth, fourth) if p <= 4 else fourth @ fourth
     vectors: list[Array] = []
-    rest, scale, shared = gram, np.ones(m), exponents[-1] < SHARED
-    for start, exponent in zip(generic(d, p), exponents, strict=True):
-        if vectors and not shared:
-            rest = rest - np.einsum("mi,mj->mij", _times(rest, vectors[-1]), vectors[-1])
-            rest /= (trace := np.einsum("mjj->m", rest))[:, None, None]
-            scale *= trace
-        if not (vectors and shared):
-            squarings = 2 if shared else min(round(math.log2(1 + exponent / 6)), MAX_SQUARINGS)
-            power = rest
-            for _ in range(squarings):
-                power = np.einsum("mij,mjk->mik", power, power) if p <= 4 else power @ power
-            total = np.einsum("mjj->m", power)
+    for start, exponent in zip(generic(len(exponents), p), exponents, strict=True):
         v = np.broadcast_to(start, (m, p))
-        for _ in range(math.ceil((exponent - 1) / 2**squarings)):
-            v = _times(power, v)
-            v = without(vectors, v) if shared else v / total[:, None]
+        for _ in range(math.ceil((exponent - 1) / 4)):
+            v = without(vectors, _times(fourth, v))
         vectors.append(_unit(without(vectors, _times(gram, _unit(v)))))
-    others = total * (1 + 1e-13) - sum(_dot(v, _times(power, v)) for v in vectors)
-    return vectors, scale * others ** (0.5**squarings)
+    total = np.einsum("mjj->m", fourth) * (1 + 1e-13)
+    return vectors, (total - sum(_dot(v, _times(fourth, v)) for v in vectors)) ** 0.25
 
 
 def _lanczos(gram: Array, d: int) -> Guess:
@@ -119,10 +123,14 @@ def _lanczos(gram: Array, d: int) -> Guess:
 
 def orthonormal(V: Array) -> Array:
     """Gram–Schmidt on the columns of each matrix in V (m, p, d)."""
-    columns: list[Array] = []
-    for column in np.moveaxis(V, 2, 0):
-        columns.append(_unit(without(columns, column)))
-    return np.moveaxis(np.array(columns), 0, 2)
+    return np.moveaxis(np.array(_gram_schmidt(np.moveaxis(V, 2, 0))), 0, 2)
+
+
+def _gram_schmidt(vectors: Iterable[Array]) -> list[Array]:
+    units: list[Array] = []
+    for v in vectors:
+        units.append(_unit(without(units, v)))
+    return units
 
 
 def without(units: Iterable[Array], v: Array) -> Array:

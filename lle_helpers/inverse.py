@@ -22,7 +22,7 @@ class Inverse:
     def of(self, vectors: Array) -> Array:
         """Orthonormal rows that span M⁻¹ times the orthonormal rows of `vectors`, in order."""
         self._steps += 1
-        if self._rough:
+        if self.rough:
             if self._steps <= MAX_ROUGH_STEPS and (better := self._corrected(vectors)) is not None:
                 return orthonormal_rows(better, self._ones)
             del self._solve  # free its memory first
@@ -32,7 +32,7 @@ class Inverse:
 
     def _factor(self, may_be_rough: bool) -> None:
         report("factoring I − W")
-        self._solve, self._rough = factor(self._W, may_be_rough)
+        self._solve, self.rough = factor(self._W, may_be_rough)
         self._left_null = self._solve(self._ones[:, None], True)[:, 0].astype(float)
 
     @np.errstate(all="ignore")  # an overflow is just a misfit

@@ -76,17 +76,16 @@ def candidates(products: Products, K: int, tie: float, budget: int) -> Candidate
         return 2 * products.margin(rows, last) + 2 * tie * np.abs(last)
 
     dtype, found, size = products.dtype, [], 0
-    smallest = np.full((len(products.X), K), np.inf, dtype=dtype)
+    best = np.full((len(products.X), K), np.inf, dtype=dtype)
     for rows, columns, squared in products.each_way():
-        merged = np.ascontiguousarray(np.concatenate([smallest[rows], squared], axis=1))
-        merged.partition(K - 1, axis=1)
-        smallest[rows], last = merged[:, :K], merged[:, K - 1]
+        best[rows] = smallest(np.concatenate([best[rows], squared], axis=1), K)
+        last = best[rows, K - 1]
         limit = np.minimum(last + doubt(rows, last), np.finfo(dtype).max).astype(dtype)
         i, j = where(squared <= limit[:, None])
         found.append((i + rows.start, j + columns.start, squared[i, j]))
         if (size := size + len(i)) > budget:
             return None
-    last = smallest[:, K - 1]
+    last = best[:, K - 1]
     spread, kept = doubt(slice(None), last), []
     low, high = last - spread, last + spread
     while found:
@@ -96,6 +95,14 @@ def candidates(products: Products, K: int, tie: float, budget: int) -> Candidate
     i, j, sure = map(np.concatenate, zip(*kept[::-1], strict=True))
     order = np.argsort(i, kind="stable")
     return i[order], j[order], sure[order]
+
+
+def smallest(squared: Array, count: int) -> Array:
+    """The `count` least squared distances in each row, the largest last, and none below 0."""
+    # Positive floats sort as their bits do, and NumPy selects integers twice as fast.
+    bits = np.array(squared.view(f"i{squared.itemsize}"), order="C")
+    bits.partition(count - 1, axis=1)
+    return np.maximum(bits[:, :count].view(squared.dtype), 0)
 
 
 def where(mask: Array) -> tuple[Array, Array]:

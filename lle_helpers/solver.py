@@ -14,6 +14,7 @@ from .inverse import Inverse
 from .progress import report
 
 TOLERANCE = 1e-6  # on the residual of M⁻¹; the round that passes it improves the vectors further
+NEW = 1e-3 * TOLERANCE  # a smaller part of a vector is not worth a place in the search
 ZERO = 1e-28  # an eigenvalue below this is rounding
 MAX_ROUNDS = 300
 
@@ -35,12 +36,16 @@ def lowest_modes(
     for vector in best:  # beside a zero eigenvalue, the first solve can round the others away
         space.add(vector / math.sqrt(vector @ vector))
     tolerances = np.repeat([TOLERANCE, 1e-3], [count - spare, spare])
+    roots = np.full(count, np.inf)
     for round_ in range(1, MAX_ROUNDS + 1):
         report(f"refining eigenvectors, round {round_}")
         better = inverse.of(best)
         residuals = np.linalg.norm(better - better @ best.T @ best, axis=1)
-        grew = [space.add(vector) for vector in better]
-        roots, best = space.lowest(count)
+        # A rough factor leaves errors too small to show in a vector, that still spoil a tiny root.
+        grew = [space.add(vector, 1e-13 if inverse.rough else NEW) for vector in better]
+        earlier, (roots, best) = roots, space.lowest(count)
+        if inverse.rough:
+            residuals = np.maximum(residuals, earlier / roots - 1)
         # Rounding in A alone leaves a residual of up to √(ZERO/eigenvalue).
         settled = (residuals - tolerances) * roots <= ZERO**0.5
         if round_ > 1 and (settled.all() or not any(grew)):
@@ -65,11 +70,11 @@ class _SearchSpace:
         self._R = np.zeros((capacity, capacity))
         self._V[0] = n**-0.5
 
-    def add(self, vector: Array) -> bool:
+    def add(self, vector: Array, least: float = NEW) -> bool:
         """Take in whatever is new in a unit vector, and say whether anything was."""
         k = self.size
         new, parts = split(vector, self._V[: k + 1])
-        if k == self.capacity or parts[-1] < 1e-3 * TOLERANCE:
+        if k == self.capacity or parts[-1] < least:
             return False
         self._V[k + 1] = new
         self._Q[k], self._R[: k + 1, k] = split(new - self.W @ new, self._Q[:k])

@@ -19,7 +19,7 @@ class WideGrams:
         if n * n <= MAX_WHOLE * len(neighbors.indices):
             needed = np.zeros((n // CELL + 1, n), dtype=bool)
             needed[self.cell.repeat(neighbors.counts), neighbors.indices] = True
-            if np.sum(needed.sum(axis=1) ** 2) > 2 * n * n:  # the cells overlap heavily
+            if np.sum(needed.sum(axis=1) ** 2) > 1.3 * n * n:  # the cells overlap heavily
                 self._whole = lower_products(X - np.median(X[:: n // 9 + 1], axis=0))
 
     def of(self, rows: Array, members: Array) -> Array:

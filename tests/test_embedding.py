@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits
 from sklearn.manifold import LocallyLinearEmbedding
 
 import lle_helpers as lle
-from lle_helpers import factors, inverse, neighbors, samples, solver
+from lle_helpers import factors, inverse, neighbors, samples, solver, wide
 from lle_helpers.recovery import recovery_error
 
 
@@ -151,6 +151,11 @@ def test_a_rough_factor_gives_the_exact_answer(name, K, monkeypatch):
     assert made == [True]
 
 
+@pytest.mark.parametrize("bend", [0.05, 0.07, 0.1, 0.15])
+def test_an_eigenvalue_at_the_edge_of_a_rough_factors_reach_keeps_its_digits(bend):
+    assert_matches_a_dense_svd(lle.embed(parabola(700) * [1, bend], 1, K=150))
+
+
 @pytest.mark.parametrize("bend", [0.02, 3e-3, 3e-4])
 def test_a_rough_factor_gives_way_where_it_cannot_see_the_eigenvalue(bend, monkeypatch):
     made = roughness_of_factors(monkeypatch)
@@ -168,8 +173,22 @@ def test_a_rough_factor_gives_way_if_it_is_slow_to_converge(monkeypatch):
 def test_a_long_factorisation_is_not_banded_as_that_cannot_be_interrupted(monkeypatch):
     banded = lle.embed(parabola(900), 1, K=8)
     monkeypatch.setattr(factors, "MAX_BAND_WORK", 900)
-    monkeypatch.delattr(factors, "_banded")
+    monkeypatch.setattr(factors, "_banded", Mock(side_effect=AssertionError))
     assert recovery_error(lle.embed(parabola(900), 1, K=8).Y, banded.Y) < 1e-5
+
+
+@pytest.mark.parametrize("K, whole", [(8, False), (60, True)])
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_shared_products_keep_their_digits_far_from_the_centre(K, whole, offset):
+    X = np.random.default_rng(0).normal(size=(600, 130))
+    X[:100] += offset
+    near = neighbors.nearest(X, K)
+    grams = wide.WideGrams(X, near)
+    rows = np.argsort(grams.cell)
+    members = near.indices.reshape(-1, K)[rows]
+    X_i = X[members] - X[rows, None]
+    assert np.abs(grams.of(rows, members) - X_i @ X_i.mT).max() < 1e-10
+    assert (grams._whole is not None) == whole
 
 
 @pytest.mark.parametrize("D, K", [(70, 90), (200, 45), (200, 90)])

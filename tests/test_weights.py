@@ -12,6 +12,7 @@ from lle_helpers import samples
 from lle_helpers.directions import leading_eigenpairs
 from lle_helpers.inputs import generic
 from lle_helpers.stability import tolerated_noise
+from lle_helpers.tridiagonal import leading_vectors
 from lle_helpers.weights import spectrum
 
 
@@ -74,6 +75,16 @@ def test_leading_subspace_is_exact_whatever_the_gap(p, d, decay):
     assert np.abs(axes[:, :, d:].mT @ basis).max() < 1e-9
     assert np.abs(basis.mT @ basis - np.eye(d)).max() < 1e-12
     assert np.all(share <= values[:, d - 1] / values.sum(axis=1) * (1 + 1e-9))
+
+
+@pytest.mark.parametrize("p, d", [(2, 1), (3, 2), (15, 2), (36, 3)])
+def test_the_tridiagonal_route_needs_no_rescue_at_a_small_gap(p, d):
+    axes = np.linalg.qr(np.random.default_rng(p).normal(size=(300, p, p))).Q
+    values = 0.95 ** np.arange(p) / np.sum(0.95 ** np.arange(p))
+    vectors, others = leading_vectors(axes * values @ axes.mT, d)
+    leaks = np.abs(np.einsum("dmp,mpq->dmq", vectors, axes[:, :, d:])).max(axis=(0, 2))
+    assert np.mean((leaks < 1e-11) & (others < values[d - 1])) > 0.9
+    assert np.all(others >= values[d])
 
 
 @pytest.mark.parametrize("d", [2, 3, 5])
