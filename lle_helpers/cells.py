@@ -11,7 +11,7 @@ from .inputs import Array
 from .pairs import Candidates, rounding, smallest
 from .progress import report
 
-CELL = 64  # points, at most
+CELL = 72  # points, at most
 
 
 def candidates(tree: cKDTree, K: int, tie: float, budget: int) -> Candidates | None:

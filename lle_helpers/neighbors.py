@@ -148,8 +148,10 @@ def _cells_are_quicker(tree: cKDTree, K: int) -> bool:
     """A query's cost grows with K, and with each dimension that the points fill."""
     if K * (1 + tree.m / 25) > 21 + tree.n / 2200:
         return True
-    if tree.m < 5 or tree.n < 25:
+    if tree.m < 5:
         return False
+    if tree.n < 10_000:
+        return True
     third, twelfth = tree.query(tree.data[:: tree.n // 12], [4, 13])[0].sum(axis=0)
     dimension = np.log(4) / max(np.log(twelfth / third), 0.05) if third else 0
     return tree.n < 250 * 1.6**dimension

@@ -15,7 +15,7 @@ from lle_helpers import samples
 from lle_helpers.inputs import Array
 from lle_helpers.neighbors import distances, nearest
 
-from .measure import extra_megabytes, heading, milliseconds, row, side_by_side
+from .measure import extra_megabytes, heading, megabytes_on_import, milliseconds, row, side_by_side
 
 
 def roll(n: int) -> Array:
@@ -38,6 +38,9 @@ def cases() -> Iterator[tuple[str, Array, int, int]]:
     for K in (12, 100):
         yield "bent roll", bent(roll(2000), 15), 2, K
     yield "noisy tilted roll", samples.with_noise(tilted(roll(2000), 15), 0.07), 2, 20
+    for D, noise, K in ((6, 0.02, 12), (15, 0.02, 16), (10, 0.1, 30)):
+        S = bent(8 * make_s_curve(2000, random_state=7)[0], D)
+        yield "noisy bent S-curve", samples.with_noise(S, noise), 2, K
     yield "noisy bent roll", samples.with_noise(bent(roll(6000), 8), 0.005), 2, 40
     yield "helix", samples.helix(samples.arc_lengths(5000, 7)), 1, 30
     yield "S-curve", make_s_curve(20_000, random_state=7)[0], 2, 12
@@ -77,6 +80,10 @@ def main() -> None:
         memory = " / ".join(f"{extra_megabytes(call, X, d, K):.0f}" for call in (theirs, ours))
         size, times = "{:,} × {:,}".format(*X.shape), map(milliseconds, (reference, paper))
         row(name, size, K, *times, *(f"{ratio:.1f}×" for ratio in ratios), memory)
+
+    heading("Import", "MB of the whole process")
+    for module in ("sklearn.manifold", "lle_helpers"):
+        row(f"`{module}`", f"{megabytes_on_import(module):.0f}")
 
     heading(
         "Radius neighbourhoods", "Mean count K", "scikit-learn at K, ms", "`embed`, ms", "Ratio"

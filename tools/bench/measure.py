@@ -1,6 +1,8 @@
 """Timing, peak memory and tables, for every benchmark."""
 
 import multiprocessing
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -58,6 +60,12 @@ def extra_megabytes(call: Callable[..., Any], X: Any, *arguments: Any) -> float:
         ours.recv()
         child.join()
     return (peak - before) / 1e6
+
+
+def megabytes_on_import(module: str) -> float:
+    """A fresh process's resident memory once it has imported `module`."""
+    script = f"import {module}, psutil; print(psutil.Process().memory_info().rss)"
+    return int(subprocess.check_output([sys.executable, "-c", script])) / 1e6
 
 
 def _run(pipe: Connection, call: Callable[..., Any], path: Path, arguments: Any) -> None:
