@@ -1,5 +1,6 @@
 """Gather a point cloud's neighbourhoods in batches that take little memory."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -29,7 +30,8 @@ def batches(
     while done < len(order):
         report("fitting neighbourhoods", done, len(X))
         K = counts.max() if wide else counts[order[done]]
-        rows = order[done : done + _batch_size(K, D, bool(wide))]
+        remaining = math.ceil((left := len(order) - done) / _batch_size(K, D, bool(wide)))
+        rows = order[done : done + left // remaining]  # of even size
         done += len(rows)
         real = np.arange(K) < counts[rows, None]
         slots = np.where(real, neighbors.indptr[rows, None] + np.arange(K), -1)
@@ -37,16 +39,19 @@ def batches(
         points = partial(_differences, X, rows, members)
         if wide:
             yield rows, slots, Batch(real * 1.0, wide.of(rows, members), points)
-        else:
+        elif K > D:
             yield rows, slots, Batch.of(points(slice(None)), real * 1.0)
+        else:  # the points are seldom needed again, so let their memory go
+            yield rows, slots, Batch.of(points(slice(None)), real * 1.0)._replace(points=points)
 
 
 def _batch_size(K: int, D: int, wide: bool) -> int:
     if wide:  # few rows, to spare memory, but enough to hold most cells whole
         return min(max(BATCH_ENTRIES // (2 * K**2), 48), 4 * BATCH_ENTRIES // K**2 + 1, 200)
     p = min(K, D)
+    entries = K * (D + p + 12)  # a row's points, its Gram matrix, and a dozen vectors
     # Small matrices come in hundreds, so that NumPy's cost for each call matters little.
-    return min(3 * BATCH_ENTRIES // (K * (D + p)), 10_000 // p) + 1
+    return min(3 * BATCH_ENTRIES // entries, 10_000 // p) + 1
 
 
 def _differences(X: Array, rows: Array, members: Array, which: Array | slice) -> Array:
