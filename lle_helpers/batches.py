@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from .inputs import Array
-from .neighbors import Neighbors
+from .neighbors import Neighbors, differences
 from .progress import report
 from .weights import Batch
 from .wide import WideGrams
@@ -36,13 +36,14 @@ def batches(
         real = np.arange(K) < counts[rows, None]
         slots = np.where(real, neighbors.indptr[rows, None] + np.arange(K), -1)
         members = np.where(real, neighbors.indices[slots], rows[:, None])
-        points = partial(_differences, X, rows, members)
+        points = partial(differences, X, rows, members)
         if wide:
-            yield rows, slots, Batch(real * 1.0, wide.of(rows, members), points)
-        elif K > D:
-            yield rows, slots, Batch.of(points(slice(None)), real * 1.0)
-        else:  # the points are seldom needed again, so let their memory go
-            yield rows, slots, Batch.of(points(slice(None)), real * 1.0)._replace(points=points)
+            batch = Batch(real * 1.0, wide.of(rows, members), points)
+        else:
+            batch = Batch.of(points(slice(None)), real * 1.0)
+            if not batch.tall:  # the points are seldom needed again, so let their memory go
+                batch = batch._replace(points=points)
+        yield rows, slots, batch
 
 
 def _batch_size(K: int, D: int, wide: bool) -> int:
@@ -52,12 +53,3 @@ def _batch_size(K: int, D: int, wide: bool) -> int:
     entries = K * (D + p + 12)  # a row's points, its Gram matrix, and a dozen vectors
     # Small matrices come in hundreds, so that NumPy's cost for each call matters little.
     return min(3 * BATCH_ENTRIES // entries, 10_000 // p) + 1
-
-
-def _differences(X: Array, rows: Array, members: Array, which: Array | slice) -> Array:
-    stack = X.take(members[which], axis=0)
-    if X.shape[1] < 8:  # broadcasting along so short an axis is slow
-        stack -= X.take(rows[which].repeat(members.shape[1]), axis=0).reshape(stack.shape)
-    else:
-        stack -= X[rows[which], None, :]
-    return stack

@@ -111,6 +111,16 @@ def distances(X: Array, i: Array, j: Array) -> Array:
     return np.sqrt(result)
 
 
+def differences(X: Array, rows: Array, members: Array, which: Array | slice) -> Array:
+    """The neighbourhoods X_i of `rows[which]`, whose neighbours are `members[which]`."""
+    stack = X.take(members[which], axis=0)
+    if X.shape[1] < 8:  # broadcasting along so short an axis is slow
+        stack -= X.take(rows[which].repeat(members.shape[1]), axis=0).reshape(stack.shape)
+    else:
+        stack -= X[rows[which], None, :]
+    return stack
+
+
 def _require_few_links(links: float, cause: str, remedy: str) -> None:
     if links > MAX_LINKS:
         raise Refusal(

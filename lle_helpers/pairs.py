@@ -19,6 +19,11 @@ def rounding(dtype: Any, D: int) -> float:
     return float(np.finfo(dtype).eps) * (8 + 2 * D**0.5)
 
 
+def rough_centre(X: Array) -> Array:
+    """A point among the rows, which outliers do not move. Products about it lose fewer digits."""
+    return np.median(X[:: len(X) // 9 + 1], axis=0)
+
+
 class Products:
     """Rough squared distances between the rows of X, a tile at a time, with a margin of error.
 
@@ -28,7 +33,7 @@ class Products:
     def __init__(self, X: Array, dtype: Any) -> None:
         n, D = X.shape
         self.X, self.dtype = X, dtype
-        self._centre = np.median(X[:: n // 9 + 1], axis=0)
+        self._centre = rough_centre(X)
         self._rounding = rounding(dtype, D)
         self._norms = np.empty(n)
 
@@ -73,7 +78,7 @@ def candidates(products: Products, K: int, tie: float, budget: int) -> Candidate
     """Each row's K nearest and all that may tie with them; None past `budget` pairs."""
 
     def doubt(rows: slice, last: Array) -> Array:
-        return 2 * products.margin(rows, last) + 2 * tie * np.abs(last)
+        return 2 * products.margin(rows, last) + 2 * tie * last
 
     dtype, found, size = products.dtype, [], 0
     best = np.full((len(products.X), K), np.inf, dtype=dtype)

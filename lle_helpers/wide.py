@@ -5,7 +5,8 @@ from scipy.sparse.csgraph import dijkstra
 
 from .blas import lower_products, mirrored, row_products
 from .inputs import Array
-from .neighbors import Neighbors
+from .neighbors import Neighbors, differences
+from .pairs import rough_centre
 
 CELL = 32  # points that share, on average
 MAX_WHOLE = 25  # products of all pairs may take the memory of this many numbers a link
@@ -20,7 +21,7 @@ class WideGrams:
             needed = np.zeros((n // CELL + 1, n), dtype=bool)
             needed[self.cell.repeat(neighbors.counts), neighbors.indices] = True
             if np.sum(needed.sum(axis=1) ** 2) > 1.3 * n * n:  # the cells overlap heavily
-                self._whole = lower_products(X - np.median(X[:: n // 9 + 1], axis=0))
+                self._whole = lower_products(X - rough_centre(X))
 
     def of(self, rows: Array, members: Array) -> Array:
         """Each X_i X_i', for `rows` (m,) in order of cell, with neighbours `members` (m, K)."""
@@ -28,8 +29,7 @@ class WideGrams:
         starts = np.flatnonzero(np.diff(self.cell[rows], prepend=-1, append=-1)).tolist()
         for part in map(slice, starts, starts[1:]):
             for k in part.start + self._share(rows[part], members[part], grams[part]):
-                X_i = self.X.take(members[k], axis=0)
-                X_i -= self.X[rows[k]]
+                X_i = differences(self.X, rows, members, slice(k, k + 1))[0]
                 grams[k] = row_products(X_i, X_i)
         return grams
 
