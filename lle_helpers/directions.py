@@ -1,7 +1,8 @@
 """The d leading eigenvectors of many small Gram matrices at once.
 
 Iterating on the whole stack is several times quicker than LAPACK on each matrix. Every answer is
-checked, and LAPACK gets whatever is left unproved.
+checked, and LAPACK gets whatever is left unproved. Stacks of short vectors are quickest in Fortran
+order.
 """
 
 import math
@@ -26,32 +27,41 @@ def leading_eigenpairs(gram: Array, d: int) -> tuple[Array, Array]:
     """For `gram` (m, p, p): an orthonormal basis (m, p, d) of each leading subspace, and
     a lower bound (m,) on the share of the trace that its d-th eigenvalue has."""
     m, p, _ = gram.shape
-    trace = np.einsum("mjj->m", gram)
-    # For tiny matrices, NumPy's inner loops should run along the stack.
-    scaled = np.empty(gram.shape, order="F" if p <= 4 else "C")
-    np.divide(gram, np.where(trace > 1e-250, trace, np.inf)[:, None, None], out=scaled)
     basis, share, unproved = np.empty((m, p, d)), np.empty(m), np.ones(m, dtype=bool)
     if m * p > FEW and d <= 3:
         with np.errstate(all="ignore"):  # a NaN just stays unproved
-            vectors, others = _guess(scaled, d)
-            share, error = _measure(scaled, vectors)
+            vectors, others = _guess(gram, d)
+            share, error = _measure(gram, vectors)
             unproved = ~((error < TOLERANCE * share) & (others < 0.998 * share))
         basis = np.stack(vectors, axis=2)
     if p > 24:  # a call for each matrix is worth it, to find only d vectors
-        for k in np.flatnonzero(unproved):
-            values, basis[k], found, _, failed = lapack.dsyevr(scaled[k], range="I", il=p - d + 1)
+        for k, matrix in zip(np.flatnonzero(unproved), _scaled(gram[unproved]), strict=True):
+            values, basis[k], found, _, failed = lapack.dsyevr(matrix, range="I", il=p - d + 1)
             share[k], unproved[k] = values[0], failed or found < d  # as a tie at λ_d can cause
     if unproved.any():
-        values, every = np.linalg.eigh(scaled[unproved])
+        values, every = np.linalg.eigh(_scaled(gram[unproved]))
         basis[unproved], share[unproved] = every[:, :, -d:], values[:, -d]
     return basis, share
 
 
+def _over_trace(gram: Array) -> Array:
+    trace = np.einsum("mjj->m", gram)
+    return 1 / np.where(trace > 1e-250, trace, np.inf)
+
+
+def _scaled(gram: Array) -> Array:
+    """A copy of trace 1. For tiny matrices, NumPy's inner loops should run along the stack."""
+    scale = _over_trace(gram)[:, None, None]
+    return np.multiply(gram, scale, order="F" if gram.shape[1] <= 4 else "C")
+
+
 def _measure(gram: Array, vectors: list[Array]) -> tuple[Array, Array]:
-    """Gershgorin's bound on the least eigenvalue in their span, and the span's residual."""
+    """Gershgorin's bound on the least eigenvalue in their span, and the span's residual, both as
+    shares of the trace."""
     least, squared_error = np.ones(len(gram)), np.zeros(len(gram))
+    scale, vectors = _over_trace(gram)[:, None], [np.asfortranarray(v) for v in vectors]
     for v in vectors:
-        residual = image = _times(gram, v)
+        residual = image = np.multiply(_times(gram, v), scale, order="F")
         circle = 2 * _dot(v, image)
         for u in vectors:
             residual = residual - u * (entry := _dot(u, image))[:, None]
@@ -65,16 +75,16 @@ def _guess(gram: Array, d: int) -> Guess:
     """By the method that suits the size of the stack, and the gaps in a sample of it."""
     m, p, _ = gram.shape
     if p > SMALL:
-        return _lanczos(gram, d)
-    values = np.linalg.eigvalsh(gram[:: max(25, m // 8)])[:, ::-1]
+        return _lanczos(_scaled(gram), d)
+    values = np.linalg.eigvalsh(_scaled(gram[:: max(25, m // 8)]))[:, ::-1]
     ratios = values[:, d : d + 1].sum(axis=1, keepdims=True) / (np.abs(values[:, :d]) + 1e-100)
     exponents = (-40 / np.log(ratios.max(axis=0).clip(1e-4, 0.95))).tolist()
     if exponents[-1] < MAX_EXPONENT:
-        return _power_method(gram, exponents)
+        return _power_method(_scaled(gram), exponents)
     if p > 20 and m < 8 * p:
-        return _lanczos(gram, d)
-    vectors, others = leading_vectors(gram, d)
-    return _gram_schmidt(np.array(vectors, order="K" if p <= 4 else "C")), others
+        return _lanczos(_scaled(gram), d)
+    vectors, others = leading_vectors(gram, _over_trace(gram), d)
+    return _gram_schmidt(vectors), others
 
 
 def _power_method(gram: Array, exponents: list[float]) -> Guess:
@@ -123,7 +133,8 @@ def _lanczos(gram: Array, d: int) -> Guess:
 
 def orthonormal(V: Array) -> Array:
     """Gram–Schmidt on the columns of each matrix in V (m, p, d)."""
-    return np.moveaxis(np.array(_gram_schmidt(np.moveaxis(V, 2, 0))), 0, 2)
+    columns = np.asfortranarray(V).transpose(2, 0, 1)
+    return np.array([unit.T for unit in _gram_schmidt(columns)]).T
 
 
 def _gram_schmidt(vectors: Iterable[Array]) -> list[Array]:

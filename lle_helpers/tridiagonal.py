@@ -4,7 +4,7 @@ The steps are the textbook's: Householder's reduction, bisection and Rayleigh qu
 The stack is the last axis, so that each scalar operation in them is one NumPy call.
 """
 
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -12,24 +12,27 @@ from .inputs import Array, generic
 
 HALVINGS = 12
 SOLVES = 3, 1  # at each shift: after just one, a Rayleigh quotient is often the worse shift
+CACHED = 2**16  # numbers in one piece of an update
 
 
-def leading_vectors(gram: Array, d: int) -> tuple[Array, Array]:
-    """For `gram` (m, p, p) of trace 1: vectors (d, m, p), and a bound (m,) on other eigenvalues.
+@np.errstate()  # restores the buffer size
+def leading_vectors(gram: Array, scale: Array, d: int) -> tuple[Array, Array]:
+    """For `gram` (m, p, p) times `scale` (m,), which makes each trace 1: vectors (d, m, p), and a
+    bound (m,) on the other eigenvalues.
 
     A vector may be wrong where eigenvalues nearly tie, so the caller must check.
     """
     m, p, _ = gram.shape
-    diagonal, beside, mirrors = _reduced(gram.T.copy())
-    T = _Tridiagonal(np.tile(diagonal, d), np.tile(beside, d))  # a copy for each vector
-    values = T.roughly(np.arange(1, d + 1, dtype=np.int8).repeat(m))
-    V = generic(p, d).repeat(m, axis=1)
+    np.setbufsize(16)  # rows of the stack are long already, and buffering only copies them
+    A = gram.T.copy()
+    A *= scale
+    diagonal, beside, mirrors = _reduced(A)
+    copies = np.tile(diagonal, d), np.tile(beside, d)  # one for each vector
+    ranks = np.arange(1, d + 1, dtype=np.int8).repeat(m)
+    values = _Tridiagonal(*copies, np.float32).roughly(ranks).astype(float)
+    T, V = _Tridiagonal(*copies), generic(p, d).repeat(m, axis=1)
     for solves in SOLVES:
-        solve = T.solver(values)
-        for _ in range(solves):
-            before, V = V, solve(V)
-            V *= (scale := 1 / np.sqrt(np.einsum("im,im->m", V, V)))
-        values += scale * np.einsum("im,im->m", V, before)
+        values += T.iterate(V, values, solves)
     V = V.reshape(p, d, m)
     for v in mirrors[::-1]:
         tail = V[-len(v) :]
@@ -41,47 +44,47 @@ def leading_vectors(gram: Array, d: int) -> tuple[Array, Array]:
 class _Tridiagonal:
     """Symmetric matrices T of trace 1. Each method takes one number for each of them."""
 
-    def __init__(self, diagonal: Array, beside: Array) -> None:
-        self.diagonal, self.beside = diagonal, beside
-        self._squares = beside**2 + 1e-300  # 0/0 would spoil a count
+    def __init__(self, diagonal: Array, beside: Array, dtype: Any = np.float64) -> None:
+        self._diagonal, self._beside = diagonal.astype(dtype, copy=False), beside
+        squares = np.square(beside, dtype=dtype)
+        squares += np.finfo(dtype).tiny  # 0/0 would spoil a count
+        self._pivots = pivots = np.empty_like(self._diagonal)
+        self._upwards = list(zip(pivots[:0:-1], pivots[-2::-1], squares[::-1], strict=True))
 
     def count_above(self, shifts: Array) -> Array:
         """How many eigenvalues, by Sylvester's law of inertia."""
-        return (self._pivots(shifts) > 0).view(np.int8).sum(axis=0, dtype=np.int8)
+        return np.add.reduce((self._factor(shifts) > 0).view(np.int8), dtype=np.int8)
 
     def roughly(self, ranks: Array) -> Array:
         """The k-th largest eigenvalue, which is at most 1/k."""
-        values, step = 0.5 / ranks, 0.5 / ranks
+        values, step = np.divide([[0.5], [0.5]], ranks, dtype=self._pivots.dtype)
         for _ in range(HALVINGS):
             values += step * (self.count_above(values) >= ranks)
             values -= (step := 0.5 * step)
         return values
 
-    def solver(self, shifts: Array) -> Callable[[Array], Array]:
-        """V (p, m) → (T − shift)⁻¹V."""
-        pivots = self._pivots(shifts)
-        pivots[0] += 1e-100  # a shift may be an eigenvalue exactly
-        ratios = self.beside / pivots[1:]
+    def iterate(self, V: Array, shifts: Array, solves: int) -> Array:
+        """Inverse iteration on V (p, m), in place. Returns Rayleigh quotients less the shifts."""
+        pivots = self._factor(shifts)
+        pivots[0] += 1e-40  # a shift may be an eigenvalue exactly
+        steps = list(zip(V[:-1], V[1:], self._beside / pivots[1:], strict=True))
+        for _ in range(solves):
+            before = V.copy()
+            for above, below, ratio in reversed(steps):
+                above -= ratio * below
+            V /= pivots
+            for above, below, ratio in steps:
+                below -= ratio * above
+        V *= (shrink := 1 / np.sqrt(np.einsum("im,im->m", V, V)))
+        return shrink * np.einsum("im,im->m", V, before)
 
-        def solve(V: Array) -> Array:
-            Y = V.copy()
-            for below, y, ratio in zip(Y[:0:-1], Y[-2::-1], ratios[::-1], strict=True):
-                y -= ratio * below
-            Y /= pivots
-            for above, y, ratio in zip(Y[:-1], Y[1:], ratios, strict=True):
-                y -= ratio * above
-            return Y
-
-        return solve
-
-    def _pivots(self, shifts: Array) -> Array:
-        """From the bottom up: leading eigenvectors are largest at the top, so this is stable."""
-        pivots = self.diagonal - shifts
-        for below, pivot, square in zip(
-            pivots[:0:-1], pivots[-2::-1], self._squares[::-1], strict=True
-        ):
+    def _factor(self, shifts: Array) -> Array:
+        """Pivots from the bottom up: leading eigenvectors are largest at the top, so this is
+        stable. The next call overwrites them."""
+        np.subtract(self._diagonal, shifts, out=self._pivots)
+        for below, pivot, square in self._upwards:
             pivot -= square / below
-        return pivots
+        return self._pivots
 
 
 def _reduced(A: Array) -> tuple[Array, Array, list[Array]]:
@@ -90,18 +93,20 @@ def _reduced(A: Array) -> tuple[Array, Array, list[Array]]:
     Each mirror v stands for I − vv′ on the last len(v) coordinates.
     """
     p, _, m = A.shape
-    beside, mirrors, buffer = np.empty((p - 1, m)), [], np.empty(A.size)
-    for k in range(p - 2):
+    lengths, mirrors = np.empty((p - 1, m)), []
+    for k, length in enumerate(lengths[:-1]):
         v, rest = A[k, k + 1 :], A[k + 1 :, k + 1 :]
-        length = np.copysign(np.sqrt(np.einsum("im,im->m", v, v)), v[0])
-        beside[k] = -length
-        v[0] += length
-        v *= 1 / np.sqrt(length * v[0] + 1e-300)
+        head = v[0]
+        head += np.copysign(np.sqrt(np.einsum("im,im->m", v, v)), head, out=length)
+        v *= 1 / np.sqrt(length * head + 1e-300)
         w = np.einsum("ijm,jm->im", rest, v)
         w -= 0.5 * np.einsum("im,im->m", w, v) * v
-        outer = np.multiply(v[:, None], w, out=buffer[: rest.size].reshape(rest.shape))
-        rest -= outer
-        rest -= outer.swapaxes(0, 1)
+        step = CACHED // v.size + 1
+        for start in range(0, len(v), step):
+            part = slice(start, start + step)
+            outer = v[part, None] * w
+            for view in rest[part], rest[:, part].swapaxes(0, 1):
+                view -= outer
         mirrors.append(v)
-    beside[-1] = A[-2, -1]
-    return np.einsum("iim->im", A), beside, mirrors
+    lengths[-1] = -A[-2, -1]
+    return np.einsum("iim->im", A), -lengths, mirrors

@@ -147,9 +147,10 @@ def solve_ldr(batch: Batch, d: int) -> tuple[Array, Array, Array]:
         exact = spectrum(batch.points(some), d)
         U1[some] = exact.U1
         thin[some] = exact.lambda_d <= RANK_TOLERANCE * exact.lambda_1
-    P1 = _without(U1, batch.ones) * batch.ones
+    ones = np.asfortranarray(batch.ones)
+    P1 = _without(np.asfortranarray(U1), ones) * ones
     total = P1.sum(axis=1)
-    one_sided = ~thin & (total < LEAST_BALANCE * batch.ones.sum(axis=1))
+    one_sided = ~thin & (total < LEAST_BALANCE * ones.sum(axis=1))
     return P1 / np.where(thin | one_sided, 1.0, total)[:, None], thin, one_sided
 
 
@@ -173,7 +174,7 @@ def solve_lle(batch: Batch, reg: float) -> Array:
 
 def _without(U: Array, v: Array) -> Array:
     """(I − UU')v. The second pass removes what rounding left in the span of U."""
-    return without(2 * [*np.moveaxis(U, 2, 0)], v)
+    return without(2 * [*U.transpose(2, 0, 1)], v)
 
 
 def _barely_regularised(stack: Array, ones: Array, reg: float) -> Array:

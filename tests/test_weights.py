@@ -81,7 +81,9 @@ def test_leading_subspace_is_exact_whatever_the_gap(p, d, decay):
 def test_the_tridiagonal_route_needs_no_rescue_at_a_small_gap(p, d):
     axes = np.linalg.qr(np.random.default_rng(p).normal(size=(300, p, p))).Q
     values = 0.95 ** np.arange(p) / np.sum(0.95 ** np.arange(p))
-    vectors, others = leading_vectors(axes * values @ axes.mT, d)
+    buffer_size = np.getbufsize()
+    vectors, others = leading_vectors(7 * axes * values @ axes.mT, np.full(300, 1 / 7), d)
+    assert np.getbufsize() == buffer_size
     leaks = np.abs(np.einsum("dmp,mpq->dmq", vectors, axes[:, :, d:])).max(axis=(0, 2))
     assert np.mean((leaks < 1e-11) & (others < values[d - 1])) > 0.9
     assert np.all(others >= values[d])
