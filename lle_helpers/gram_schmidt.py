@@ -7,6 +7,10 @@ import numpy as np
 from .inputs import Array
 
 
+def squared_lengths(rows: Array) -> Array:
+    return np.einsum("ij,ij->i", rows, rows)
+
+
 def split(vector: Array, basis: Array) -> tuple[Array, Array]:
     """Gram–Schmidt: the unit vector that is new to `basis`, and the coefficients of all parts."""
     parts = np.zeros(len(basis) + 1)
