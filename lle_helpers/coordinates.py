@@ -5,7 +5,9 @@ from scipy import sparse
 
 from .cloud import Cloud
 from .copies import heights
+from .gram_schmidt import squared_lengths
 from .inputs import Array
+from .inverse import times_A
 from .recovery import standardized
 from .solver import ZERO, lowest_modes
 
@@ -21,7 +23,7 @@ def coordinates(cloud: Cloud, W: sparse.csr_array, spare: int = 0) -> tuple[Arra
     # As good as random numbers to the solver, but they travel with their rows.
     scrambled = np.sin(linear * (997 + 89 * np.arange(d + spare)) + phase)
     Y = standardized(linear[:, :d])
-    eigenvalues = np.sort(np.mean((Y - W @ Y) ** 2, axis=0))
+    eigenvalues = np.sort(squared_lengths(times_A(W, Y.T))) / len(Y)
     # Where W reproduces the points exactly, as on flat data, no other answer can do better.
     exact = eigenvalues[-1] < 1e-20 and _is_rounding(eigenvalues[-1], linear[:, :d], W)
     if spare or not exact:

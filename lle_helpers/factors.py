@@ -13,9 +13,9 @@ from scipy.sparse.linalg import splu
 from .inputs import Array, Refusal
 
 Solve = Callable[[Array, bool], Array]  # columns B, transposed → A⁻¹B or A′⁻¹B
-Way = Callable[[float], Solve | None]  # A's diagonal → its solver, unless it is singular
+Way = Callable[[float], Solve]  # A's diagonal → its solver
 
-SHIFTS = 1e-15, 3e-15, 1e-14, 1e-13  # make A invertible, and are hardly above its rounding
+SHIFT = 1e-15  # makes A invertible, and is hardly above its rounding
 LEAST_PIVOT = 0.01  # as a share of the largest entry in its column
 MAX_BAND_WORK = 3e10  # n·width², about a second: SciPy's banded LU blocks progress and Ctrl-C
 MAX_DENSE = 20_000  # rows; the factor takes n² memory and n³ time
@@ -30,12 +30,7 @@ class Factor(NamedTuple):
 def factor(W: sparse.csr_array, may_be_rough: bool = False) -> Factor:
     """W's graph must be in one piece."""
     exact, rough = _cheapest_ways(W)
-    if may_be_rough and rough and (solve := rough(1)):
-        return Factor(solve, rough=True)
-    for shift in SHIFTS:
-        if solve := exact(1 + shift):  # else rounding cancelled the shift exactly
-            return Factor(solve, rough=False)
-    raise ZeroDivisionError("I − W is exactly singular at every shift.")
+    return Factor(rough(1), True) if may_be_rough and rough else Factor(exact(1 + SHIFT), False)
 
 
 class _Sweep(NamedTuple):
@@ -85,12 +80,13 @@ def _cheapest_ways(W: sparse.csr_array) -> tuple[Way, Way | None]:
     work, band = n * width**2, partial(_banded, W, sweep, width)
     fits = width <= 0.38 * n + 4 * K and work <= MAX_BAND_WORK
     # Across a narrow band, the eigenvalues are too small for float32.
-    rough_band = partial(band, np.float32) if fits and width > max(100, n / 50) else None
+    broad = width > max(n / 50, min(3 * K, 100))
+    rough_band = partial(band, np.float32) if fits and broad and work > 8e6 else None
     if fits and (width <= 5.6 * K + 24 or mostly_longer(0.06)):
         return partial(band, np.float64), rough_band
     if mostly_longer(0.09):
         return partial(_dense, W, np.float64), partial(_dense, W, np.float32)
-    well_filled = width <= 16 * K + 50 and mostly_longer(width / n / 8)
+    well_filled = width <= 5 * K + 90 or (width <= 16 * K + 100 and mostly_longer(width / n / 8))
     beats_sparse = well_filled and (work < 6e8 or mostly_longer(0.023))
     return partial(_sparse, W, sweep), rough_band if beats_sparse else None
 
@@ -99,9 +95,7 @@ def _shifted(W: sparse.csr_array, diagonal: float) -> sparse.csr_array:
     return diagonal * sparse.eye_array(W.shape[0], format="csr") - W
 
 
-def _banded(
-    W: sparse.csr_array, sweep: _Sweep, width: int, dtype: Any, diagonal: float
-) -> Solve | None:
+def _banded(W: sparse.csr_array, sweep: _Sweep, width: int, dtype: Any, diagonal: float) -> Solve:
     """For curves, and for graphs only a few neighbourhoods across."""
     rows, offsets = sweep.links(W)
     offsets += 2 * width  # LAPACK's layout of −A′, with room for pivoting
@@ -109,15 +103,21 @@ def _banded(
     band = sparse.coo_array((W.data.astype(dtype, copy=False), (rows, offsets)), shape).toarray()
     band[:, 2 * width] = -diagonal
     gbtrf, gbtrs = get_lapack_funcs(("gbtrf", "gbtrs"), dtype=dtype)
-    lu, pivots, singular = gbtrf(band.T, width, width, overwrite_ab=True)
+    lu, pivots, _ = gbtrf(band.T, width, width, overwrite_ab=True)
+    _mend_zeros(lu[2 * width])
 
     def solve(B: Array, transposed: bool) -> Array:
         return gbtrs(lu, width, width, -B, pivots, trans=not transposed)[0]
 
-    return None if singular else sweep.undone(solve)
+    return sweep.undone(solve)
 
 
-def _sparse(W: sparse.csr_array, sweep: _Sweep, diagonal: float) -> Solve | None:
+def _mend_zeros(pivots: Array) -> None:
+    """Rounding can leave the last pivot at 0 exactly. One of rounding's own size does as well."""
+    pivots[pivots == 0] = np.finfo(pivots.dtype).eps
+
+
+def _sparse(W: sparse.csr_array, sweep: _Sweep, diagonal: float) -> Solve:
     A = _shifted(W, diagonal)[sweep.order]
     # Renumbering helps the cache. `tocsc` is a counting sort, where `splu` would sort each row.
     A = sparse.csr_array((A.data, sweep.place[A.indices], A.indptr), A.shape).tocsc()
@@ -130,29 +130,32 @@ def _sparse(W: sparse.csr_array, sweep: _Sweep, diagonal: float) -> Solve | None
             panel_size=2 if A.nnz < 1_000_000 else 12,
             options={"SymmetricMode": True, "Equil": False},
         )
-    except RuntimeError:
-        return None
+    except RuntimeError:  # rounding cancelled the shift exactly
+        if diagonal > 1 + 10 * SHIFT:
+            raise
+        return _sparse(W, sweep, diagonal + 2 * SHIFT)
     return sweep.undone(lambda B, transposed: lu.solve(B, "T" if transposed else "N"))
 
 
-def _dense(W: sparse.csr_array, dtype: Any, diagonal: float) -> Solve | None:
+def _dense(W: sparse.csr_array, dtype: Any, diagonal: float) -> Solve:
     """For graphs with no narrow place."""
     return _shrunk_then_dense(_shifted(W, diagonal), dtype)
 
 
-def _shrunk_then_dense(A: sparse.csr_array, dtype: Any) -> Solve | None:
+def _shrunk_then_dense(A: sparse.csr_array, dtype: Any) -> Solve:
     """While it pays, unlinked points are eliminated first."""
     n = A.shape[0]
     if n**3 > 6e4 * A.nnz and len(loose := _unlinked(A)) > n // 50:
         return _eliminating(A, loose, dtype)
     getrf, getrs = get_lapack_funcs(("getrf", "getrs"), dtype=dtype)
-    lu, pivots, singular = getrf(sparse.csr_array(A, dtype=dtype).toarray().T, overwrite_a=True)
+    lu, pivots, _ = getrf(sparse.csr_array(A, dtype=dtype).toarray().T, overwrite_a=True)
+    _mend_zeros(np.einsum("ii->i", lu))
 
     def solve(B: Array, transposed: bool) -> Array:
         # For so few columns, one at a time is twice as quick.
         return np.transpose([getrs(lu, pivots, b, trans=not transposed)[0] for b in B.T])
 
-    return None if singular else solve
+    return solve
 
 
 def _unlinked(A: sparse.csr_array) -> Array:
@@ -167,15 +170,14 @@ def _unlinked(A: sparse.csr_array) -> Array:
     return np.array(chosen, dtype=int)
 
 
-def _eliminating(A: sparse.csr_array, loose: Array, dtype: Any) -> Solve | None:
+def _eliminating(A: sparse.csr_array, loose: Array, dtype: Any) -> Solve:
     """Block elimination, where the block of the `loose` points is diagonal."""
     rest, pivots = np.delete(np.arange(A.shape[0]), loose), A.diagonal()[loose, None]
     lower = A[rest]
     to_loose, to_rest = lower[:, loose], A[loose][:, rest]
     complement = lower[:, rest] - to_loose @ (sparse.diags_array(1 / pivots[:, 0]) @ to_rest)
     del lower
-    if not (solve_rest := _shrunk_then_dense(complement, dtype)):
-        return None
+    solve_rest = _shrunk_then_dense(complement, dtype)
     blocks = {False: (to_loose, to_rest), True: (to_rest.T, to_loose.T)}
 
     def solve(B: Array, transposed: bool) -> Array:

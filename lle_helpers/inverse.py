@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from .factors import factor
-from .gram_schmidt import orthonormal_rows
+from .gram_schmidt import orthonormal_rows, squared_lengths
 from .inputs import Array
 from .progress import report
 
@@ -12,11 +12,16 @@ MAX_MISFIT = 0.3  # of a rough solve; an eigenvalue that float32 cannot see give
 MAX_ROUGH_STEPS = 60
 
 
+def times_A(W: sparse.sparray, rows: Array) -> Array:
+    """(I − W)v for each row v. SciPy multiplies a few vectors quickest one at a time."""
+    return np.array([v - W @ v for v in rows])
+
+
 class Inverse:
     """M⁻¹ = A⁻¹A′⁻¹ from an LU factor. A rough one that falls short gives way to an exact one."""
 
     def __init__(self, W: sparse.csr_array) -> None:
-        self._W, self._ones, self._steps = W, np.ones(W.shape[0]), 0
+        self._W, self._transposed, self._ones, self._steps = W, W.T, np.ones(W.shape[0]), 0
         self._factor(may_be_rough=True)
 
     def of(self, vectors: Array) -> Array:
@@ -41,12 +46,11 @@ class Inverse:
 
         Only the correction passes through the factor, so its error fades as v converges.
         """
-        W, V, null = self._W, vectors.T, self._left_null
-        images = V - W @ V
-        residuals = images - W.T @ images - V * np.sum(images**2, axis=0)
-        half_way = self._solve(residuals, True)
-        half_way = half_way - np.outer(null, null @ half_way / (null @ null))
-        corrections = self._solve(half_way, False).astype(float)
-        misfit = np.linalg.norm(corrections - W @ corrections - half_way, axis=0)
-        near = np.all(misfit <= MAX_MISFIT * np.linalg.norm(half_way, axis=0))
-        return vectors - corrections.T if near else None
+        images, null = times_A(self._W, vectors), self._left_null
+        residuals = times_A(self._transposed, images) - vectors * squared_lengths(images)[:, None]
+        half_way = self._solve(residuals.T, True).T
+        half_way = half_way - (half_way @ null / (null @ null))[:, None] * null
+        corrections = self._solve(half_way.T, False).T.astype(float)
+        misfit = squared_lengths(times_A(self._W, corrections) - half_way)
+        near = np.all(misfit <= MAX_MISFIT**2 * squared_lengths(half_way))
+        return vectors - corrections if near else None

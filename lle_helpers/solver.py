@@ -8,9 +8,9 @@ import math
 import numpy as np
 from scipy import sparse
 
-from .gram_schmidt import split
+from .gram_schmidt import split, squared_lengths
 from .inputs import Array, Refusal
-from .inverse import Inverse
+from .inverse import Inverse, times_A
 from .progress import report
 
 TOLERANCE = 1e-6  # on the residual of M⁻¹; the round that passes it improves the vectors further
@@ -40,7 +40,7 @@ def lowest_modes(
     for round_ in range(1, MAX_ROUNDS + 1):
         report(f"refining eigenvectors, round {round_}")
         better = inverse.of(best)
-        residuals = np.linalg.norm(better - better @ best.T @ best, axis=1)
+        residuals = np.sqrt(squared_lengths(better - better @ best.T @ best))
         # A rough factor leaves errors too small to show in a vector, that still spoil a tiny root.
         grew = [space.add(vector, 1e-13 if inverse.rough else NEW) for vector in better]
         earlier, (roots, best) = roots, space.lowest(count)
@@ -49,7 +49,7 @@ def lowest_modes(
         # Rounding in A alone leaves a residual of up to √(ZERO/eigenvalue).
         settled = (residuals - tolerances) * roots <= ZERO**0.5
         if round_ > 1 and (settled.all() or not any(grew)):
-            eigenvalues = np.sort([np.sum((v - W @ v) ** 2) for v in best])
+            eigenvalues = np.sort(squared_lengths(times_A(W, best)))
             return eigenvalues, np.ascontiguousarray(best.T) * n**0.5
         if space.size + count > space.capacity and space.capacity < n - 1:
             space.restart(space.lowest(space.capacity // 2)[1])

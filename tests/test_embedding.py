@@ -5,6 +5,7 @@ from unittest.mock import Mock
 import mpmath
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits
 from sklearn.manifold import LocallyLinearEmbedding
@@ -96,6 +97,16 @@ def test_search_is_exact_where_float32_cannot_tell(D, K, spread):
     assert np.allclose(np.sort(found), np.sort(apart)[:, :K], neighbors.TIE, 0)
 
 
+@pytest.mark.parametrize("D, K", [(2, 40), (6, 5), (6, 150), (15, 12)])
+def test_search_is_exact_where_the_density_jumps_from_cell_to_cell(D, K):
+    rng = np.random.default_rng(0)
+    clump = rng.integers(12, size=1500)
+    X = rng.normal(size=(12, D))[clump] + 0.5 ** clump[:, None] * rng.standard_t(2, (1500, D))
+    apart = cdist(X, X) + np.diag(np.full(len(X), np.inf))
+    found = np.take_along_axis(apart, neighbors.nearest(X, K).indices.reshape(-1, K), axis=1)
+    assert np.allclose(np.sort(found), np.sort(apart)[:, :K], neighbors.TIE, 0)
+
+
 def test_queries_and_cells_break_ties_alike(monkeypatch):
     grid, tables = np.indices((30, 30)).reshape(2, -1).T / 7, []
     for by_cells in (True, False):
@@ -122,6 +133,15 @@ def test_each_kind_of_factor_is_chosen_and_solves(way, X, K, monkeypatch):
     for matrix, transposed in ((expected, False), (expected.T, True)):
         B = matrix @ np.random.default_rng(1).normal(size=(len(X), 2))
         assert np.abs(matrix @ solve(B, transposed) - B).max() < 1e-8
+
+
+@pytest.mark.parametrize("way", ["banded", "sparse", "dense"])
+def test_a_last_pivot_of_exactly_zero_still_gives_the_null_vector(way):
+    W = sparse.csr_array(np.roll(np.eye(8), 1, axis=1))
+    sweep = factors._Sweep.of(W)
+    arguments = {"banded": (sweep, 7, float), "sparse": (sweep,), "dense": (float,)}[way]
+    null = getattr(factors, f"_{way}")(W, *arguments, 1.0)(np.ones((8, 1)), False)
+    assert null / null[0] == pytest.approx(1)
 
 
 def roughness_of_factors(monkeypatch):
