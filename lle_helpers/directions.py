@@ -11,15 +11,14 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.linalg import lapack
 
+from . import lanczos, tridiagonal
 from .inputs import Array, generic
-from .tridiagonal import leading_vectors
 
 Guess = tuple[list[Array], Array]  # d vectors (m, p), and a bound (m,) on all other eigenvalues
 
 TOLERANCE = 3e-13
 FEW = 300  # with fewer rows than this in all, iterating costs more than it saves
 SMALL = 36  # larger matrices always go to Lanczos's method
-MAX_STEPS = 24  # of Lanczos's method
 MAX_EXPONENT = 48  # past this, the power method is slower than the others
 
 
@@ -74,17 +73,21 @@ def _measure(gram: Array, vectors: list[Array]) -> tuple[Array, Array]:
 def _guess(gram: Array, d: int) -> Guess:
     """By the method that suits the size of the stack, and the gaps in a sample of it."""
     m, p, _ = gram.shape
-    if p > SMALL:
-        return _lanczos(_scaled(gram), d)
-    values = np.linalg.eigvalsh(_scaled(gram[:: max(25, m // 8)]))[:, ::-1]
-    ratios = values[:, d : d + 1].sum(axis=1, keepdims=True) / (np.abs(values[:, :d]) + 1e-100)
-    exponents = (-40 / np.log(ratios.max(axis=0).clip(1e-4, 0.95))).tolist()
-    if exponents[-1] < MAX_EXPONENT:
+    if p > SMALL or (p > 24 and m < 8 * p):
+        method = lanczos.leading_vectors
+    elif (exponents := _exponents(gram[:: max(25, m // 8)], d))[-1] < MAX_EXPONENT:
         return _power_method(_scaled(gram), exponents)
-    if p > 20 and m < 8 * p:
-        return _lanczos(_scaled(gram), d)
-    vectors, others = leading_vectors(gram, _over_trace(gram), d)
+    else:
+        method = tridiagonal.leading_vectors
+    vectors, others = method(gram, _over_trace(gram), d)
     return _gram_schmidt(vectors), others
+
+
+def _exponents(sample: Array, d: int) -> list[float]:
+    """The power that would single out each leading vector, in the worst of these matrices."""
+    values = np.linalg.eigvalsh(_scaled(sample))[:, ::-1]
+    ratios = values[:, d : d + 1].sum(axis=1, keepdims=True) / (np.abs(values[:, :d]) + 1e-100)
+    return (-40 / np.log(ratios.max(axis=0).clip(1e-4, 0.95))).tolist()
 
 
 def _power_method(gram: Array, exponents: list[float]) -> Guess:
@@ -101,34 +104,6 @@ def _power_method(gram: Array, exponents: list[float]) -> Guess:
         vectors.append(_unit(without(vectors, _times(gram, _unit(v)))))
     total = np.einsum("mjj->m", fourth) * (1 + 1e-13)
     return vectors, (total - sum(_dot(v, _times(fourth, v)) for v in vectors)) ** 0.25
-
-
-def _lanczos(gram: Array, d: int) -> Guess:
-    """For larger matrices, whose squares are dear. It stops a step after a sample has converged."""
-    m, p, _ = gram.shape
-    Q, T = np.empty((m, MAX_STEPS, p)), np.zeros((m, MAX_STEPS, MAX_STEPS))
-    v, last = generic(1, p) @ gram, MAX_STEPS
-    length = np.sqrt(v @ v.mT)
-    for k in range(1, MAX_STEPS + 1):
-        np.divide(v, np.where(length > 1e-14, length, np.inf), out=Q[:, k - 1 : k])
-        v, basis = Q[:, k - 1 : k] @ gram, Q[:, :k]
-        T[:, k - 1 : k, :k] = along = v @ basis.mT
-        v -= along @ basis
-        v -= v @ basis.mT @ basis
-        length = np.sqrt(v @ v.mT)
-        if k == last:
-            break
-        if k > d + 2 and k % 2:
-            sample = slice(None, None, m // 4 + 1)
-            values, mixes = np.linalg.eigh(T[sample, :k, :k])
-            errors = length[sample, 0] * np.abs(mixes[:, -1, -d:])
-            last = k + 1 if np.all(errors <= TOLERANCE * values[:, [-d]]) else last
-    values, mixes = np.linalg.eigh(T[:, :k, :k])
-    # What T leaves of the Frobenius norm bounds any eigenvalue that the iteration has not met.
-    entries = gram.reshape(m, 1, -1)
-    unmet = np.sqrt((entries @ entries.mT)[:, 0, 0] - _dot(values, values) + 1e-14)
-    others = np.maximum(unmet, values[:, -d - 1]) + length[:, 0, 0]
-    return list((mixes[:, :, -d:].mT @ basis).swapaxes(0, 1)), others
 
 
 def orthonormal(V: Array) -> Array:

@@ -4,8 +4,6 @@ The steps are the textbook's: Householder's reduction, bisection and Rayleigh qu
 The stack is the last axis, so that each scalar operation in them is one NumPy call.
 """
 
-from typing import Any
-
 import numpy as np
 
 from .inputs import Array, generic
@@ -22,46 +20,61 @@ def leading_vectors(gram: Array, scale: Array, d: int) -> tuple[Array, Array]:
 
     A vector may be wrong where eigenvalues nearly tie, so the caller must check.
     """
-    m, p, _ = gram.shape
     np.setbufsize(16)  # rows of the stack are long already, and buffering only copies them
     A = gram.T.copy()
     A *= scale
     diagonal, beside, mirrors = _reduced(A)
-    copies = np.tile(diagonal, d), np.tile(beside, d)  # one for each vector
-    ranks = np.arange(1, d + 1, dtype=np.int8).repeat(m)
-    values = _Tridiagonal(*copies, np.float32).roughly(ranks).astype(float)
-    T, V = _Tridiagonal(*copies), generic(p, d).repeat(m, axis=1)
-    for solves in SOLVES:
-        values += T.iterate(V, values, solves)
-    V = V.reshape(p, d, m)
+    V, others = of_tridiagonal(diagonal, beside, d)
     for v in mirrors[::-1]:
         tail = V[-len(v) :]
         tail -= v[:, None] * np.einsum("im,idm->dm", v, tail)
+    return V.transpose(1, 2, 0), others
+
+
+def of_tridiagonal(diagonal: Array, beside: Array, d: int) -> tuple[Array, Array]:
+    """The same for tridiagonal matrices (p, m) and (p − 1, m), with vectors (p, d, m)."""
+    p, m = diagonal.shape
+    ranks = np.arange(1, d + 1, dtype=np.int8).repeat(m)
+    copies = np.tile(diagonal, d), np.tile(beside, d)  # one for each vector
+    values = _roughly(*copies, ranks)
+    T, V = _Tridiagonal(*copies), generic(p, d).repeat(m, axis=1)
+    for solves in SOLVES:
+        values += T.iterate(V, values, solves)
     limit = 0.997 * values
-    return V.transpose(1, 2, 0), np.where(T.count_above(limit) == d, limit, np.inf)[-m:]
+    return V.reshape(p, d, m), np.where(T.count_above(limit) == d, limit, np.inf)[-m:]
+
+
+def _roughly(diagonal: Array, beside: Array, ranks: Array) -> Array:
+    """The k-th largest eigenvalue, which is at most 1/k. A short stack tries several shifts at
+    once, as a call costs more than its arithmetic."""
+    bits = 1 if len(ranks) > 600 else 2 if len(ranks) > 200 else 3
+    marks = np.arange(1, 2**bits, dtype=np.float32)[:, None]
+    T = _Tridiagonal(*(np.tile(part.astype(np.float32), len(marks)) for part in (diagonal, beside)))
+    low, step = np.zeros(len(ranks), dtype=np.float32), np.float32(1) / ranks
+    for _ in range(HALVINGS // bits):
+        step *= 0.5**bits
+        above = T.count_above((low + marks * step).ravel()).reshape(len(marks), -1) >= ranks
+        low += step * _count(above)
+    return (low + 0.5 * step).astype(float)
+
+
+def _count(flags: Array) -> Array:
+    return np.add.reduce(flags.view(np.int8), dtype=np.int8)
 
 
 class _Tridiagonal:
     """Symmetric matrices T of trace 1. Each method takes one number for each of them."""
 
-    def __init__(self, diagonal: Array, beside: Array, dtype: Any = np.float64) -> None:
-        self._diagonal, self._beside = diagonal.astype(dtype, copy=False), beside
-        squares = np.square(beside, dtype=dtype)
-        squares += np.finfo(dtype).tiny  # 0/0 would spoil a count
+    def __init__(self, diagonal: Array, beside: Array) -> None:
+        self._diagonal, self._beside = diagonal, beside
+        squares = np.square(beside)
+        squares += np.finfo(beside.dtype).tiny  # 0/0 would spoil a count
         self._pivots = pivots = np.empty_like(self._diagonal)
         self._upwards = list(zip(pivots[:0:-1], pivots[-2::-1], squares[::-1], strict=True))
 
     def count_above(self, shifts: Array) -> Array:
         """How many eigenvalues, by Sylvester's law of inertia."""
-        return np.add.reduce((self._factor(shifts) > 0).view(np.int8), dtype=np.int8)
-
-    def roughly(self, ranks: Array) -> Array:
-        """The k-th largest eigenvalue, which is at most 1/k."""
-        values, step = np.divide([[0.5], [0.5]], ranks, dtype=self._pivots.dtype)
-        for _ in range(HALVINGS):
-            values += step * (self.count_above(values) >= ranks)
-            values -= (step := 0.5 * step)
-        return values
+        return _count(self._factor(shifts) > 0)
 
     def iterate(self, V: Array, shifts: Array, solves: int) -> Array:
         """Inverse iteration on V (p, m), in place. Returns Rayleigh quotients less the shifts."""

@@ -8,11 +8,10 @@ from scipy import optimize
 from sklearn.manifold._locally_linear import barycenter_weights
 
 import lle_helpers as lle
-from lle_helpers import samples
+from lle_helpers import lanczos, samples, tridiagonal
 from lle_helpers.directions import leading_eigenpairs
 from lle_helpers.inputs import generic
 from lle_helpers.stability import tolerated_noise
-from lle_helpers.tridiagonal import leading_vectors
 from lle_helpers.weights import spectrum
 
 
@@ -78,15 +77,38 @@ def test_leading_subspace_is_exact_whatever_the_gap(p, d, decay):
 
 
 @pytest.mark.parametrize("p, d", [(2, 1), (3, 2), (15, 2), (36, 3)])
-def test_the_tridiagonal_route_needs_no_rescue_at_a_small_gap(p, d):
-    axes = np.linalg.qr(np.random.default_rng(p).normal(size=(300, p, p))).Q
-    values = 0.95 ** np.arange(p) / np.sum(0.95 ** np.arange(p))
+@pytest.mark.parametrize("m", [40, 300, 700])
+def test_the_tridiagonal_route_needs_no_rescue_at_a_small_gap(m, p, d):
     buffer_size = np.getbufsize()
-    vectors, others = leading_vectors(7 * axes * values @ axes.mT, np.full(300, 1 / 7), d)
+    assert_needs_no_rescue(tridiagonal, 0.95 ** np.arange(p), m, d)
     assert np.getbufsize() == buffer_size
+
+
+@pytest.mark.parametrize("p, d", [(25, 2), (60, 1), (100, 2), (100, 3)])
+def test_lanczos_needs_no_rescue_under_a_long_tail_as_in_photographs(p, d):
+    assert_needs_no_rescue(lanczos, np.r_[15, np.arange(2, p + 1) ** -0.5], 60, d)
+
+
+def assert_needs_no_rescue(method, values, m, d):
+    p, values = len(values), values / values.sum()
+    axes = np.linalg.qr(np.random.default_rng(p).normal(size=(m, p, p))).Q
+    vectors, others = method.leading_vectors(7 * axes * values @ axes.mT, np.full(m, 1 / 7), d)
     leaks = np.abs(np.einsum("dmp,mpq->dmq", vectors, axes[:, :, d:])).max(axis=(0, 2))
     assert np.mean((leaks < 1e-11) & (others < values[d - 1])) > 0.9
     assert np.all(others >= values[d])
+
+
+@pytest.mark.parametrize("p", [30, 100])
+@pytest.mark.parametrize("floor", [0, 0.05, 0.4])
+@pytest.mark.parametrize("hidden", [1.01, 1.5, 3])
+def test_lanczos_allows_for_an_eigenvalue_that_its_start_cannot_reach(p, floor, hidden):
+    values = np.r_[hidden, 2, 1, np.linspace(0.9, 1, p - 3) * floor]
+    axes = np.linalg.qr(np.c_[generic(1, p)[0], np.eye(p)[:, 1:]]).Q
+    unseen, seen = axes[:, [1]], np.delete(axes, 1, axis=1)
+    seen = seen @ np.linalg.qr(np.random.default_rng(p).normal(size=(20, p - 1, p - 1))).Q
+    gram = hidden * unseen @ unseen.T + seen * values[1:] @ seen.mT
+    basis, _ = leading_eigenpairs(gram, 2)
+    assert np.einsum("mpd,mpq,mqd->m", basis, gram, basis) == pytest.approx(2 + hidden)
 
 
 @pytest.mark.parametrize("d", [2, 3, 5])
