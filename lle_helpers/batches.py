@@ -8,12 +8,12 @@ import numpy as np
 
 from .inputs import Array
 from .neighbors import Neighbors, differences
+from .products import WIDE
 from .progress import report
 from .weights import Batch
 from .wide import WideGrams
 
 BATCH_ENTRIES = 2**18
-WIDE = 128  # columns from which nearby points should share their products
 
 
 def batches(
@@ -30,7 +30,7 @@ def batches(
     while done < len(order):
         report("fitting neighbourhoods", done, len(X))
         K = counts.max() if wide else counts[order[done]]
-        remaining = math.ceil((left := len(order) - done) / _batch_size(K, D, bool(wide)))
+        remaining = math.ceil((left := len(order) - done) / _batch_size(len(X), K, D, bool(wide)))
         rows = order[done : done + left // remaining]  # of even size
         done += len(rows)
         real = np.arange(K) < counts[rows, None]
@@ -44,11 +44,12 @@ def batches(
             if not batch.tall:  # the points are seldom needed again, so let their memory go
                 batch = batch._replace(points=points)
         yield rows, slots, batch
+        del batch
 
 
-def _batch_size(K: int, D: int, wide: bool) -> int:
+def _batch_size(n: int, K: int, D: int, wide: bool) -> int:
     if wide:  # few rows, to spare memory, but enough to hold most cells whole
-        return min(max(BATCH_ENTRIES // (2 * K**2), 48), 4 * BATCH_ENTRIES // K**2 + 1, 200)
+        return min(max(8 * n * K, BATCH_ENTRIES), 4 * BATCH_ENTRIES, 250 * K**2) // K**2 + 1
     p = min(K, D)
     entries = K * (D + p + 12)  # a row's points, its Gram matrix, and a dozen vectors
     # Small matrices come in hundreds, so that NumPy's cost for each call matters little.

@@ -24,12 +24,7 @@ def row_products(left: Array, right: Array, factor: float = 1.0) -> Array:
     """factor · left @ right.T, for C-ordered matrices."""
     if left is not right:
         return get_blas_funcs("gemm", dtype=left.dtype)(factor, right.T, left.T, trans_a=True).T
-    return mirrored(lower_products(left, factor))
-
-
-def lower_products(rows: Array, factor: float = 1.0) -> Array:
-    """factor · rows @ rows.T, with zeros above the diagonal: half the work."""
-    return get_blas_funcs("syrk", dtype=rows.dtype)(factor, rows.T, trans=True).T
+    return mirrored(get_blas_funcs("syrk", dtype=left.dtype)(factor, left.T, trans=True).T)
 
 
 def mirrored(lower: Array) -> Array:

@@ -10,12 +10,14 @@ from scipy.spatial import cKDTree
 from . import cells, pairs
 from .copies import Copies
 from .inputs import MAX_LINKS, TREE_MAX_COLUMNS, Array, Refusal
+from .products import WIDE, AllProducts
 from .progress import report
 
 Tables = Iterator[tuple[Array, Array]]  # some rows (m,), and their neighbours (m, K)
 
 TIE = 1e-7  # distances this close, relatively, are equal: rounding must not choose neighbours
 TOO_WIDE = "This radius", "Lower the radius, use K"
+FEW_ROWS = 600  # among so few, the neighbourhoods need much of what a search works out
 
 
 class Neighbors(NamedTuple):
@@ -23,6 +25,7 @@ class Neighbors(NamedTuple):
 
     indices: Array
     indptr: Array
+    products: AllProducts | None = None  # if the search made them
 
     @classmethod
     def from_table(cls, table: Array) -> "Neighbors":
@@ -64,9 +67,10 @@ def nearest(X: Array, K: int, copies: Copies | None = None) -> Neighbors:
         table[surplus] = table[first[surplus]]
         return Neighbors.from_table(table)
     table = np.empty((n, K), dtype=np.int32)
-    for rows, chosen in _search(X, K, key):
+    products = AllProducts(X) if X.shape[1] >= max(WIDE, K) and n <= FEW_ROWS else None
+    for rows, chosen in _search(X, K, key, products):
         table[rows] = chosen
-    return Neighbors.from_table(table)
+    return Neighbors.from_table(table)._replace(products=products)
 
 
 def within(X: Array, radius: float) -> Neighbors:
@@ -88,9 +92,9 @@ def _pairs_within(X: Array, reach: float) -> Array:
     """Each close pair once: (2, pairs)."""
     if X.shape[1] <= TREE_MAX_COLUMNS:
         return _tree(X).query_pairs(reach, output_type="ndarray").T
-    products, found = pairs.Products(X, np.float64), []
-    for rows, columns, squared in products.each_once():
-        margin = products.margin(rows, reach**2)
+    rough, found = pairs.Distances(X, np.float64), []
+    for rows, columns, squared in rough.each_once():
+        margin = rough.margin(rows, reach**2)
         close = squared <= (reach**2 + margin)[:, None]
         i, j = pairs.where(np.tril(close) if rows == columns else close)
         keep = squared[i, j] < reach**2 - margin[i]
@@ -137,7 +141,7 @@ def _break_ties(candidates: Array, distance: Array, K: int, key: Array) -> Array
     return np.take_along_axis(candidates, order[:, :K], axis=1)
 
 
-def _search(X: Array, K: int, key: Array) -> Tables:
+def _search(X: Array, K: int, key: Array, products: AllProducts | None) -> Tables:
     n, D = X.shape
     budget = n * (10 * K + 200)  # more candidates than this means that rounding hides the order
     if D <= TREE_MAX_COLUMNS:
@@ -145,9 +149,10 @@ def _search(X: Array, K: int, key: Array) -> Tables:
         if _cells_are_quicker(tree, K) and (found := cells.candidates(tree, K, TIE, budget)):
             return _nearest_among(X, K, key, *found)
         return _nearest_by_tree(tree, K, key)
-    for dtype, most in ((np.float32, budget), (np.float64, 4 * MAX_LINKS)):
-        if found := pairs.candidates(pairs.Products(X, dtype), K, TIE, most):
-            return _nearest_among(X, K, key, *found)
+    if not products and (found := pairs.candidates(pairs.Distances(X, np.float32), K, TIE, budget)):
+        return _nearest_among(X, K, key, *found)
+    if found := pairs.candidates(products or pairs.Distances(X, np.float64), K, TIE, 4 * MAX_LINKS):
+        return _nearest_among(X, K, key, *found)
     raise Refusal(
         "Nearly all rows are the same distance apart, so no neighbours stand out. "
         "Use features whose distances differ, or pass a subsample."

@@ -24,7 +24,7 @@ def rough_centre(X: Array) -> Array:
     return np.median(X[:: len(X) // 9 + 1], axis=0)
 
 
-class Products:
+class Distances:
     """Rough squared distances between the rows of X, a tile at a time, with a margin of error.
 
     float32 is twice as quick as float64; callers settle exactly whatever falls in the margin.
@@ -74,15 +74,15 @@ class Products:
         return np.subtract(block, self._centre, out=buffer[: len(block)], casting="same_kind")
 
 
-def candidates(products: Products, K: int, tie: float, budget: int) -> Candidates | None:
+def candidates(distances: Distances, K: int, tie: float, budget: int) -> Candidates | None:
     """Each row's K nearest and all that may tie with them; None past `budget` pairs."""
 
     def doubt(rows: slice, last: Array) -> Array:
-        return 2 * products.margin(rows, last) + 2 * tie * last
+        return 2 * distances.margin(rows, last) + 2 * tie * last
 
-    dtype, found, size = products.dtype, [], 0
-    best = np.full((len(products.X), K), np.inf, dtype=dtype)
-    for rows, columns, squared in products.each_way():
+    dtype, found, size = distances.dtype, [], 0
+    best = np.full((len(distances.X), K), np.inf, dtype=dtype)
+    for rows, columns, squared in distances.each_way():
         best[rows] = smallest(np.concatenate([best[rows], squared], axis=1), K)
         last = best[rows, K - 1]
         limit = np.minimum(last + doubt(rows, last), np.finfo(dtype).max).astype(dtype)

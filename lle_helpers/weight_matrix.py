@@ -30,6 +30,7 @@ class LDRFit:
             values[slots] = w
             if visit:
                 visit(rows, batch)
+            del batch
         self.unchecked = neighbors.matrix(values[:-1])
 
     def matrix(self) -> sparse.csr_array:
@@ -50,6 +51,7 @@ def lle_matrix(X: Array, neighbors: Neighbors, reg: float) -> sparse.csr_array:
     values = np.empty(len(neighbors.indices) + 1)
     for _, slots, batch in batches(X, neighbors):
         values[slots] = solve_lle(batch, reg)
+        del batch
     return neighbors.matrix(values[:-1])
 
 

@@ -1,12 +1,14 @@
 """Gram matrices of neighbourhoods with many columns, where nearby points share their products."""
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from .blas import lower_products, mirrored, row_products
+from .blas import row_products
 from .inputs import Array
 from .neighbors import Neighbors, differences
-from .pairs import rough_centre
+from .products import CACHED, AllProducts, SomeProducts
 
 CELL = 32  # points that share, on average
 MAX_WHOLE = 25  # products of all pairs may take the memory of this many numbers a link
@@ -16,12 +18,13 @@ class WideGrams:
     def __init__(self, X: Array, neighbors: Neighbors) -> None:
         n, self.X = len(X), X
         self.cell = _cells(neighbors)
-        self._whole = None
-        if n * n <= MAX_WHOLE * len(neighbors.indices):
+        kept = neighbors.products
+        self._whole = kept if kept and kept.X is X else None  # the points may have been moved since
+        if not self._whole and n * n / 2 <= MAX_WHOLE * len(neighbors.indices):
             needed = np.zeros((n // CELL + 1, n), dtype=bool)
             needed[self.cell.repeat(neighbors.counts), neighbors.indices] = True
-            if np.sum(needed.sum(axis=1) ** 2) > 1.3 * n * n:  # the cells overlap heavily
-                self._whole = lower_products(X - rough_centre(X))
+            if _cost(needed.sum(axis=1)).sum() > _cost(n):  # the cells overlap heavily
+                self._whole = AllProducts(X)
 
     def of(self, rows: Array, members: Array) -> Array:
         """Each X_i X_i', for `rows` (m,) in order of cell, with neighbours `members` (m, K)."""
@@ -34,24 +37,32 @@ class WideGrams:
         return grams
 
     def _share(self, rows: Array, members: Array, grams: Array) -> Array:
-        """Fill `grams` from the products of the cell's union, and say which need doing alone."""
+        """Fill a cell's `grams` from shared products, and say which need doing alone."""
         m, K = members.shape
-        union, place = np.unique(np.c_[rows, members], return_inverse=True)
-        if self._whole is not None:
-            products = mirrored(self._whole.take(union[:, None] * len(self.X) + union))
-        elif len(union) ** 2 < m * K * (K + 60):  # fetching a row costs about 60 products
-            block = self.X.take(union, axis=0)
-            block -= self.X[rows[m // 2]]
-            products = row_products(block, block)
-        else:
-            return np.arange(m)
-        point, others = place[:, :1], place[:, 1:]
-        own, mixed = products[point, point], products[point, others]
-        products.take(others[:, :, None] * len(union) + others[:, None, :], out=grams, mode="clip")
-        grams -= mixed[:, None, :]
-        grams -= (mixed - own)[:, :, None]
-        # Too many digits cancel where a neighbourhood is tiny beside its distance from the centre.
-        return np.flatnonzero(K * own[:, 0] > 1e3 * np.einsum("mjj->m", grams))
+        left = _fill(grams, self._whole, rows[:, None], members) if self._whole else np.arange(m)
+        if len(left):
+            union, place = np.unique(np.c_[rows, members], return_inverse=True)
+            if _cost(len(union)) < len(left) * _cost(K):
+                nearby = SomeProducts(self.X, union, self.X[rows[m // 2]])
+                return _fill(grams, nearby, place[:, :1], place[:, 1:])
+        return left
+
+
+def _fill(grams: Array, products: AllProducts | SomeProducts, point: Array, others: Array) -> Array:
+    """Move the products' centre to each point (m, 1), and say where too many digits cancelled."""
+    m, K = others.shape
+    own, mixed = products.between(point, point), products.between(point, others)
+    step = CACHED // K**2 + 1
+    for part in (slice(start, start + step) for start in range(0, m, step)):
+        gram = products.between(others[part], others[part], out=grams[part])
+        gram -= mixed[part]
+        gram -= (mixed[part] - own[part]).mT
+    return np.flatnonzero(K * own.ravel() > 1e3 * np.einsum("mjj->m", grams))
+
+
+def _cost(rows: Any) -> Any:
+    """Of the products among so many rows. Fetching a row costs about 60 products."""
+    return rows * (rows + 60)
 
 
 def _cells(neighbors: Neighbors) -> Array:

@@ -13,6 +13,7 @@ from sklearn.manifold import LocallyLinearEmbedding
 import lle_helpers as lle
 from lle_helpers import factors, inverse, neighbors, samples, solver, wide
 from lle_helpers.recovery import recovery_error
+from lle_helpers.weight_matrix import ldr_matrix
 
 
 def parabola(n):
@@ -89,9 +90,10 @@ def test_plain_lle_agrees_with_scikit_learn(name):
 
 @pytest.mark.parametrize("spread", [1, 1e3, 1e7])
 @pytest.mark.parametrize("D, K", [(1, 30), (2, 7), (2, 60), (12, 7), (40, 7), (200, 7), (200, 300)])
-def test_search_is_exact_where_float32_cannot_tell(D, K, spread):
+@pytest.mark.parametrize("n", [450, 1300])
+def test_search_is_exact_where_float32_cannot_tell(n, D, K, spread):
     rng = np.random.default_rng(0)
-    X = rng.normal(size=(1300, D)) + spread * rng.normal(size=(3, D))[rng.integers(3, size=1300)]
+    X = rng.normal(size=(n, D)) + spread * rng.normal(size=(3, D))[rng.integers(3, size=n)]
     apart = cdist(X, X) + np.diag(np.full(len(X), np.inf))
     found = np.take_along_axis(apart, neighbors.nearest(X, K).indices.reshape(-1, K), axis=1)
     assert np.allclose(np.sort(found), np.sort(apart)[:, :K], neighbors.TIE, 0)
@@ -197,10 +199,10 @@ def test_a_long_factorisation_is_not_banded_as_that_cannot_be_interrupted(monkey
     assert recovery_error(lle.embed(parabola(900), 1, K=8).Y, banded.Y) < 1e-5
 
 
-@pytest.mark.parametrize("K, whole", [(8, False), (60, True)])
+@pytest.mark.parametrize("n, K, whole", [(700, 8, False), (700, 60, True), (301, 8, True)])
 @pytest.mark.parametrize("offset", [0, 1e6])
-def test_shared_products_keep_their_digits_far_from_the_centre(K, whole, offset):
-    X = np.random.default_rng(0).normal(size=(600, 130))
+def test_shared_products_keep_their_digits_far_from_the_centre(n, K, whole, offset):
+    X = np.random.default_rng(0).normal(size=(n, 530))
     X[:100] += offset
     near = neighbors.nearest(X, K)
     grams = wide.WideGrams(X, near)
@@ -209,6 +211,14 @@ def test_shared_products_keep_their_digits_far_from_the_centre(K, whole, offset)
     X_i = X[members] - X[rows, None]
     assert np.abs(grams.of(rows, members) - X_i @ X_i.mT).max() < 1e-10
     assert (grams._whole is not None) == whole
+
+
+def test_products_kept_from_a_search_are_not_used_for_other_points():
+    X, moved = np.random.default_rng(0).normal(size=(2, 100, 130))
+    near = neighbors.nearest(X, 8)
+    assert near.products
+    expected = lle.ldr_weights(moved[near.indices.reshape(-1, 8)] - moved[:, None], 2)
+    assert ldr_matrix(moved, near, 2).data == pytest.approx(expected.ravel())
 
 
 @pytest.mark.parametrize("D, K", [(70, 90), (200, 45), (200, 90)])
