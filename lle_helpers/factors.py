@@ -87,7 +87,7 @@ def _cheapest_ways(W: sparse.csr_array) -> tuple[Way, Way | None]:
     if mostly_longer(0.09):
         return partial(_dense, W, np.float64), partial(_dense, W, np.float32)
     well_filled = width <= 8 * K + 55 or (width <= 16 * K + 100 and mostly_longer(width / n / 8))
-    beats_sparse = well_filled and (work < 1e9 or mostly_longer(0.023))
+    beats_sparse = well_filled and (work < 6e5 * max(K, 40) ** 2 or mostly_longer(0.023))
     return partial(_sparse, W, sweep), rough_band if beats_sparse else None
 
 
