@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from scipy.ndimage import zoom
-from sklearn.datasets import load_digits, make_s_curve, make_swiss_roll
+from sklearn.datasets import load_digits, load_sample_image, make_s_curve, make_swiss_roll
 from sklearn.manifold import LocallyLinearEmbedding
 from threadpoolctl import threadpool_limits
 
@@ -31,6 +31,17 @@ def tilted(X: Array, D: int) -> Array:
     return X @ np.linalg.qr(np.random.default_rng(7).normal(size=(D, 3))).Q.T
 
 
+def enlarged_digits(side: int) -> Array:
+    return zoom(load_digits().images, (1, side / 8, side / 8), order=1).reshape(-1, side**2)
+
+
+def patches(n: int, side: int, rng: np.random.Generator) -> Array:
+    """Squares cut from a photograph, at n of 60 × 60 places a pixel apart."""
+    grey = load_sample_image("china.jpg").mean(axis=2)[150:, 200:]
+    squares = np.lib.stride_tricks.sliding_window_view(grey, (side, side))
+    return squares[np.divmod(rng.permutation(3600)[:n], 60)].reshape(n, -1)
+
+
 def cases() -> Iterator[tuple[str, Array, int, int]]:
     yield "swiss roll", roll(300), 2, 12
     for K in (12, 30, 100):
@@ -49,9 +60,9 @@ def cases() -> Iterator[tuple[str, Array, int, int]]:
     yield "photographs", samples.photographs(np.linspace(0, 270, 2000), 28), 1, 12
     yield "photographs", samples.photographs(np.linspace(0, 270, 2000), 64), 1, 50
     yield "noisy bent roll", samples.with_noise(bent(roll(5000), 784), 0.05), 2, 30
-    enlarged = zoom(load_digits().images, (1, 3.5, 3.5), order=1).reshape(-1, 784)
     for K in (12, 50, 100):
-        yield "enlarged digits", enlarged, 2, K
+        yield "enlarged digits", enlarged_digits(28), 2, K
+    yield "patches", patches(1000, 28, np.random.default_rng(7)), 2, 32
     yield "digits", load_digits().data, 2, 12
     for D, K in ((10, 12), (15, 100)):
         yield "no structure", np.random.default_rng(7).normal(size=(2000, D)), 2, K
