@@ -44,7 +44,7 @@ def batches(
             if not batch.tall:  # the points are seldom needed again, so let their memory go
                 batch = batch._replace(points=points)
         yield rows, slots, batch
-        del batch
+        del batch  # callers should too, or two batches are held at once
 
 
 def _batch_size(n: int, K: int, D: int, wide: bool) -> int:

@@ -9,6 +9,7 @@ from scipy.spatial import cKDTree
 
 from . import cells, pairs
 from .copies import Copies
+from .gram_schmidt import squared_lengths
 from .inputs import MAX_LINKS, TREE_MAX_COLUMNS, Array, Refusal
 from .products import WIDE, AllProducts
 from .progress import report
@@ -111,7 +112,7 @@ def distances(X: Array, i: Array, j: Array) -> Array:
     for start in range(0, len(i), step):
         part = slice(start, start + step)
         difference = X.take(j[part], axis=0) - X.take(i[part], axis=0)
-        result[part] = np.einsum("ij,ij->i", difference, difference)
+        result[part] = squared_lengths(difference)
     return np.sqrt(result)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .blas import row_products
+from .gram_schmidt import squared_lengths
 from .inputs import Array
 from .progress import report
 
@@ -47,7 +48,7 @@ class Distances:
         for k, rows in enumerate(blocks):
             report("finding neighbours", k * k, len(blocks) ** 2)
             left = self._centred(rows, buffers[0])
-            self._norms[rows] = np.einsum("ij,ij->i", left, left)
+            self._norms[rows] = squared_lengths(left)
             for columns in blocks[k::-1]:
                 right = left if columns == rows else self._centred(columns, buffers[1])
                 squared = row_products(left, right, -2)

@@ -88,15 +88,19 @@ def test_plain_lle_agrees_with_scikit_learn(name):
     assert result.eigenvalues.sum() == pytest.approx(model.reconstruction_error_, rel=1e-4)
 
 
+def assert_finds_the_nearest(X, K):
+    apart = cdist(X, X) + np.diag(np.full(len(X), np.inf))
+    found = np.take_along_axis(apart, neighbors.nearest(X, K).indices.reshape(-1, K), axis=1)
+    assert np.allclose(np.sort(found), np.sort(apart)[:, :K], neighbors.TIE, 0)
+
+
 @pytest.mark.parametrize("spread", [1, 1e3, 1e7])
 @pytest.mark.parametrize("D, K", [(1, 30), (2, 7), (2, 60), (12, 7), (40, 7), (200, 7), (200, 300)])
 @pytest.mark.parametrize("n", [450, 1300])
 def test_search_is_exact_where_float32_cannot_tell(n, D, K, spread):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(n, D)) + spread * rng.normal(size=(3, D))[rng.integers(3, size=n)]
-    apart = cdist(X, X) + np.diag(np.full(len(X), np.inf))
-    found = np.take_along_axis(apart, neighbors.nearest(X, K).indices.reshape(-1, K), axis=1)
-    assert np.allclose(np.sort(found), np.sort(apart)[:, :K], neighbors.TIE, 0)
+    assert_finds_the_nearest(X, K)
 
 
 @pytest.mark.parametrize("D, K", [(2, 40), (6, 5), (6, 150), (15, 12)])
@@ -104,9 +108,7 @@ def test_search_is_exact_where_the_density_jumps_from_cell_to_cell(D, K):
     rng = np.random.default_rng(0)
     clump = rng.integers(12, size=1500)
     X = rng.normal(size=(12, D))[clump] + 0.5 ** clump[:, None] * rng.standard_t(2, (1500, D))
-    apart = cdist(X, X) + np.diag(np.full(len(X), np.inf))
-    found = np.take_along_axis(apart, neighbors.nearest(X, K).indices.reshape(-1, K), axis=1)
-    assert np.allclose(np.sort(found), np.sort(apart)[:, :K], neighbors.TIE, 0)
+    assert_finds_the_nearest(X, K)
 
 
 def test_queries_and_cells_break_ties_alike(monkeypatch):
