@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from scipy.linalg.lapack import dstemr
 
 from .inputs import Array, generic
 from .tridiagonal import of_tridiagonal
@@ -10,6 +11,7 @@ from .tridiagonal import of_tridiagonal
 MAX_STEPS = 40
 DIGITS = 12.5  # to which a sample must converge
 EXHAUSTED = 1e-14  # a new vector this short is rounding
+BY_RANK = 2  # how `dstemr` is told which eigenvalues to find
 
 
 def leading_vectors(gram: Array, scale: Array, d: int) -> tuple[Array, Array]:
@@ -49,12 +51,12 @@ def _iterate(gram: Array, scale: Array, d: int) -> tuple[Array, Array, Array]:
 
 def _digits(diagonal: Array, beside: Array, d: int) -> float:
     """How far the worst residual is below the d-th eigenvalue, in decimal places."""
-    k, m = diagonal.shape
-    T = np.zeros((m, k * k))
-    T[:, :: k + 1], T[:, k :: k + 1] = diagonal.T, beside[:-1].T
-    values, mixes = np.linalg.eigh(T.reshape(m, k, k))
-    errors = beside[-1] * np.abs(mixes[:, -1, -d:]).max(axis=1) / (np.abs(values[:, -d]) + 1e-100)
-    return -math.log10(np.clip(errors.max(), 1e-20, 1))
+    k, worst = len(diagonal), 1e-20
+    for entries, links in zip(diagonal.T, beside.T, strict=True):
+        # NumPy's `eigh` would wake its threads from 26 rows up: see `blas`.
+        _, values, mixes, _ = dstemr(entries, links.copy(), BY_RANK, 0, 0, k - d + 1, k)
+        worst = max(worst, links[-1] * np.abs(mixes[-1, :d]).max() / (abs(values[0]) + 1e-100))
+    return -math.log10(min(worst, 1))
 
 
 def _unmet(gram: Array, scale: Array, diagonal: Array, beside: Array) -> Array:
