@@ -24,12 +24,16 @@ class Inverse:
         self._W, self._transposed, self._ones, self._steps = W, W.T, np.ones(W.shape[0]), 0
         self._factor(may_be_rough=True)
 
-    def of(self, vectors: Array) -> Array:
-        """Orthonormal rows that span M⁻¹ times the orthonormal rows of `vectors`, in order."""
+    def of(self, vectors: Array, finished: int = 0) -> Array:
+        """Orthonormal rows that span M⁻¹ times the orthonormal rows of `vectors`, in order.
+
+        The first `finished` are eigenvectors already, and need no correction.
+        """
         self._steps += 1
         if self.rough:
-            if self._steps <= MAX_ROUGH_STEPS and (better := self._corrected(vectors)) is not None:
-                return orthonormal_rows(better, self._ones)
+            better = self._corrected(vectors[finished:]) if self._steps <= MAX_ROUGH_STEPS else None
+            if better is not None:
+                return orthonormal_rows(np.vstack([vectors[:finished], better]), self._ones)
             del self._solve  # free its memory first
             self._factor(may_be_rough=False)
         half_way = orthonormal_rows(self._solve(vectors.T, True).T, self._left_null)

@@ -36,10 +36,10 @@ def lowest_modes(
     for vector in best:  # beside a zero eigenvalue, the first solve can round the others away
         space.add(vector / math.sqrt(vector @ vector))
     tolerances = np.repeat([TOLERANCE, 1e-3], [count - spare, spare])
-    roots = np.full(count, np.inf)
+    roots, finished = np.full(count, np.inf), 0
     for round_ in range(1, MAX_ROUNDS + 1):
         report(f"refining eigenvectors, round {round_}")
-        better = inverse.of(best)
+        better = inverse.of(best, finished)
         residuals = np.sqrt(squared_lengths(better - better @ best.T @ best))
         # A rough factor leaves errors too small to show in a vector, that still spoil a tiny root.
         grew = [space.add(vector, 1e-13 if inverse.rough else NEW) for vector in better]
@@ -51,6 +51,9 @@ def lowest_modes(
         if round_ > 1 and (settled.all() or not any(grew)):
             eigenvalues = np.sort(squared_lengths(times_A(W, best)))
             return eigenvalues, np.ascontiguousarray(best.T) * n**0.5
+        # Vectors with close eigenvalues may yet mix, so only those below a gap are left alone.
+        done = np.logical_and.accumulate(settled[:-1] & (1.1 * roots[:-1] < roots[1:]))
+        finished = np.count_nonzero(done) if round_ > 1 else 0
         if space.size + count > space.capacity and space.capacity < n - 1:
             space.restart(space.lowest(space.capacity // 2)[1])
     raise Refusal(
