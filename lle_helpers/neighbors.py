@@ -196,7 +196,7 @@ def _nearest_by_tree(tree: cKDTree, K: int, key: Array) -> Tables:
 def _nearest_among(X: Array, K: int, key: Array, i: Array, j: Array, sure: Array) -> Tables:
     starts = np.r_[0, np.flatnonzero(i[1:] != i[:-1]) + 1]
     counts = np.diff(starts, append=len(i))
-    for count in np.unique(counts):
+    for count in np.flatnonzero(np.bincount(counts)):
         slots = starts[counts == count, None] + np.arange(count)
         rows = i[slots[:, 0]]
         if count == K:

@@ -22,7 +22,8 @@ def rounding(dtype: Any, D: int) -> float:
 
 def rough_centre(X: Array) -> Array:
     """A point among the rows, which outliers do not move. Products about it lose fewer digits."""
-    return np.median(X[:: len(X) // 9 + 1], axis=0)
+    sample = np.sort(X[:: len(X) // 9 + 1], axis=0)
+    return sample[len(sample) // 2].copy()
 
 
 class Distances:
