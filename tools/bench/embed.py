@@ -1,6 +1,6 @@
 """`embed` beside scikit-learn's LLE, on the same data and K"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from lle_helpers import samples
 from lle_helpers.inputs import Array
 from lle_helpers.neighbors import distances, nearest
 
-from .measure import extra_megabytes, heading, megabytes_on_import, milliseconds, row, side_by_side
+from .measure import heading, megabytes, milliseconds, row, side_by_side
 
 
 def roll(n: int) -> Array:
@@ -68,33 +68,33 @@ def cases() -> Iterator[tuple[str, Array, int, int]]:
         yield "no structure", np.random.default_rng(7).normal(size=(2000, D)), 2, K
 
 
-def theirs(X: Array, d: int, K: int) -> Any:
-    return LocallyLinearEmbedding(n_neighbors=K, n_components=d, random_state=0).fit(X)
+def theirs(d: int, K: int) -> Callable[[Array], Any]:
+    return LocallyLinearEmbedding(n_neighbors=K, n_components=d, random_state=0).fit
 
 
-def ours(X: Array, d: int, K: int, method: str = "ldr") -> Any:
-    return lle.embed(X, d, K=K, method=method)
+def ours(d: int, K: int, method: str = "ldr") -> Callable[[Array], Any]:
+    return partial(lle.embed, d=d, K=K, method=method)
+
+
+def both_on(X: Array, d: int, K: int) -> list[Callable[[], Any]]:
+    return [partial(side(d, K), X) for side in (theirs, ours)]
 
 
 def main() -> None:
     heading(
         *("Data", "n × D", "K", "scikit-learn, ms", "`embed`, ms", "Ratio", "Default threads"),
-        *('`"lle"`', "`diagnose`", "MB, theirs / ours"),
+        *('`"lle"`', "`diagnose`", "Peak MB", "Rise, MB"),
     )
     for name, X, d, K in cases():
-        pair = partial(theirs, X, d, K), partial(ours, X, d, K)
+        pair = both_on(X, d, K)
         with threadpool_limits(1):
-            others = partial(ours, X, d, K, "lle"), partial(lle.diagnose, X, d, K=K)
+            others = partial(ours(d, K, "lle"), X), partial(lle.diagnose, X, d, K=K)
             reference, paper, plain, diagnosis = side_by_side(*pair, *others)
         threaded = np.divide(*side_by_side(*pair))
         ratios = reference / paper, threaded, reference / plain, reference / diagnosis
-        memory = " / ".join(f"{extra_megabytes(call, X, d, K):.0f}" for call in (theirs, ours))
+        memory = map("{:.0f} / {:.0f}".format, *(megabytes(s(d, K), X) for s in (theirs, ours)))
         size, times = "{:,} × {:,}".format(*X.shape), map(milliseconds, (reference, paper))
-        row(name, size, K, *times, *(f"{ratio:.1f}×" for ratio in ratios), memory)
-
-    heading("Import", "MB of the whole process")
-    for module in ("sklearn.manifold", "lle_helpers"):
-        row(f"`{module}`", f"{megabytes_on_import(module):.0f}")
+        row(name, size, K, *times, *(f"{ratio:.1f}×" for ratio in ratios), *memory)
 
     heading(
         "Radius neighbourhoods", "Mean count K", "scikit-learn at K, ms", "`embed`, ms", "Ratio"
@@ -105,5 +105,5 @@ def main() -> None:
         by_radius = partial(lle.embed, X, 2, radius=radius)
         K = round(by_radius().W.nnz / n)
         with threadpool_limits(1):
-            both = side_by_side(partial(theirs, X, 2, K), by_radius)
+            both = side_by_side(partial(theirs(2, K), X), by_radius)
         row(f"cylinder, n = {n:,}", K, *map(milliseconds, both), f"{np.divide(*both):.1f}×")

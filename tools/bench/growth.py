@@ -8,11 +8,11 @@ from threadpoolctl import threadpool_limits
 from lle_helpers import Refusal
 
 from .embed import ours, roll
-from .measure import extra_megabytes, heading, row, seconds
+from .measure import heading, megabytes, row, seconds
 
 
 def main() -> None:
-    heading("Data", "n", "Seconds", "MB")
+    heading("Data", "n", "Seconds", "Rise, MB")
     random = np.random.default_rng(7)
     for name, make, sizes in (
         ("swiss roll", roll, (10_000, 100_000, 1_000_000)),
@@ -23,7 +23,7 @@ def main() -> None:
             X = make(n)
             try:
                 with threadpool_limits(1):
-                    duration = seconds(partial(ours, X, 2, 12))
-                row(name, f"{n:,}", f"{duration:.3g}", f"{extra_megabytes(ours, X, 2, 12):,.0f}")
+                    duration = seconds(partial(ours(2, 12), X))
+                row(name, f"{n:,}", f"{duration:.3g}", f"{megabytes(ours(2, 12), X).rise:,.0f}")
             except Refusal:
                 row(name, f"{n:,}", "refused", "")

@@ -1,14 +1,12 @@
 """Timing, peak memory and tables, for every benchmark."""
 
 import multiprocessing
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
@@ -42,13 +40,18 @@ def milliseconds(duration: float) -> str:
     return f"{1e3 * duration:,.{int(duration < 0.01)}f}"
 
 
-def extra_megabytes(call: Callable[..., Any], X: Any, *arguments: Any) -> float:
-    """How far `call(X, ...)` raises a fresh process's resident memory, polled from outside."""
+class Megabytes(NamedTuple):
+    peak: float  # resident memory of the whole process
+    rise: float  # the part of it that came after the imports and the data
+
+
+def megabytes(call: Callable[[Any], Any], X: Any) -> Megabytes:
+    """For `call(X)` in a fresh process that imports only what `call` needs, polled from outside."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     with TemporaryDirectory() as folder:
         np.save(path := Path(folder, "X.npy"), X)
-        child = context.Process(target=_run, args=(theirs, call, path, arguments))
+        child = context.Process(target=_run, args=(theirs, call, path))
         child.start()
         theirs.close()
         ours.recv()
@@ -59,18 +62,12 @@ def extra_megabytes(call: Callable[..., Any], X: Any, *arguments: Any) -> float:
             peak = max(peak, process.memory_info().rss)
         ours.recv()
         child.join()
-    return (peak - before) / 1e6
+    return Megabytes(peak / 1e6, (peak - before) / 1e6)
 
 
-def megabytes_on_import(module: str) -> float:
-    """A fresh process's resident memory once it has imported `module`."""
-    script = f"import {module}, psutil; print(psutil.Process().memory_info().rss)"
-    return int(subprocess.check_output([sys.executable, "-c", script])) / 1e6
-
-
-def _run(pipe: Connection, call: Callable[..., Any], path: Path, arguments: Any) -> None:
+def _run(pipe: Connection, call: Callable[[Any], Any], path: Path) -> None:
     X = np.load(path)
     pipe.send("ready")
     pipe.recv()
-    call(X, *arguments)
+    call(X)
     pipe.send("done")

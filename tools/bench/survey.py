@@ -1,7 +1,6 @@
 """`embed` beside scikit-learn's LLE, on inputs drawn at random"""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -12,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from lle_helpers import samples
 from lle_helpers.inputs import Array, Refusal
 
-from .embed import bent, enlarged_digits, ours, patches, theirs, tilted
+from .embed import bent, both_on, enlarged_digits, ours, patches, tilted
 from .measure import heading, row, side_by_side
 
 Case = tuple[str, Array, int, int]  # name, X, d, K
@@ -51,9 +50,9 @@ def images(rng: np.random.Generator) -> Case:
 def embeddable(draw: Draw) -> Iterator[Case]:
     rng = np.random.default_rng(2027)
     while True:
-        case = draw(rng)
+        _, X, d, K = case = draw(rng)
         try:
-            ours(*case[1:])
+            ours(d, K)(X)
         except Refusal:
             continue
         yield case
@@ -65,7 +64,7 @@ def main() -> None:
         names, one, default = [], [], []
         for name, X, d, K in islice(embeddable(draw), count):
             names.append("{}, {:,} × {:,}, K = {}".format(name, *X.shape, K))
-            pair = partial(theirs, X, d, K), partial(ours, X, d, K)
+            pair = both_on(X, d, K)
             with threadpool_limits(1):
                 one.append(np.divide(*side_by_side(*pair, budget=2)))
             default.append(np.divide(*side_by_side(*pair, budget=2)))
