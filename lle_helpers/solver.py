@@ -53,7 +53,7 @@ def lowest_modes(
             return eigenvalues, np.ascontiguousarray(best.T) * n**0.5
         # Vectors with close eigenvalues may yet mix, so only those below a gap are left alone.
         done = np.logical_and.accumulate(settled[:-1] & (1.1 * roots[:-1] < roots[1:]))
-        finished = np.count_nonzero(done) if round_ > 1 else 0
+        finished = int(done.sum()) if round_ > 1 else 0
         if space.size + count > space.capacity and space.capacity < n - 1:
             space.restart(space.lowest(space.capacity // 2)[1])
     raise Refusal(
