@@ -1,7 +1,7 @@
 """One neighbourhood's spectrum, imbalance and weights. Every function also takes a stack."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -66,8 +66,15 @@ class Batch(NamedTuple):
 
 
 def spectrum(X_i: Array, d: int) -> Spectrum:
-    U, values, _ = np.linalg.svd(X_i, full_matrices=False)
+    U, values = _left_svd(X_i)
     return Spectrum(U[..., :d], np.concatenate([values, np.zeros_like(values[..., :1])], axis=-1))
+
+
+def _left_svd(X_i: Array) -> tuple[Array, Array]:
+    """U and the singular values. For wide X_i most of the work would go on V, so QR drops it."""
+    K, D = X_i.shape[-2:]
+    narrow: Any = np.linalg.qr(X_i.mT, "r") if D > 2 * K + 20 else X_i.mT
+    return np.linalg.svd(narrow.mT, full_matrices=False)[:2]
 
 
 def ldr_weights(X_i: ArrayLike, d: int) -> Array:
@@ -179,7 +186,7 @@ def _without(U: Array, v: Array) -> Array:
 
 def _barely_regularised(stack: Array, ones: Array, reg: float) -> Array:
     """(X_i X_i' + ridge)⁻¹ 1 up to scale, through the SVD, and its limit as the ridge vanishes."""
-    U, values, _ = np.linalg.svd(stack, full_matrices=False)
+    U, values = _left_svd(stack)
     values = values / (np.linalg.norm(values, axis=1, keepdims=True) + np.finfo(float).tiny)
     real = values > np.finfo(float).eps * max(stack.shape[1:])
     U = U * real[:, None, :]
