@@ -2,8 +2,10 @@
 
 from base64 import b64encode
 from html import unescape
+from io import BytesIO
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -28,6 +30,19 @@ class Toy(Panel):
         if at.x == 3:
             raise Refusal("Too far <b>right</b>.")
         return Reading(f"{1 / (4 - at.x):.1f}", [Hypothesis("x", at.x, "<", 2)])
+
+
+def test_a_thumbnail_fills_its_box_the_right_way_up():
+    class Tiles(Toy):
+        def draw(self, axes, at):
+            ink.thumbnail(axes[0], np.array([[0, 0.25], [0.5, 0.75]]), (1, 3, 0.2, 0.8))
+            return Reading("", [])
+
+    picture = Image.open(BytesIO(Tiles().frame()[0])).convert("L")
+    places = [(1.05, 0.78), (2.95, 0.78), (1.05, 0.22), (2.95, 0.22), (0.95, 0.5), (2, 0.82)]
+    pixels = Tiles.canvas().axes[0].transData.transform(places).astype(int).tolist()
+    greys = [picture.getpixel((x, picture.height - y)) / 255 for x, y in pixels]
+    assert greys == pytest.approx([0, 0.25, 0.5, 0.75, 1, 1], abs=0.03)
 
 
 def test_opens_at_any_state_and_resets_to_it():

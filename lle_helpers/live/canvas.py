@@ -9,7 +9,7 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
-from matplotlib import rc_context
+from matplotlib import rc_context, rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -30,11 +30,18 @@ Paint = Callable[[Sequence[Axes]], Reading]
 _drawing = threading.RLock()  # widget callbacks may run on another thread than cells do
 
 
+@contextmanager
+def _in_house_style() -> Iterator[None]:
+    """Matplotlib validates each setting it is given, so it gets only those that differ."""
+    with _drawing, rc_context({key: to for key, to in ink.RC.items() if rcParams[key] != to}):
+        yield
+
+
 class Canvas:
     """It keeps nothing of a frame, so all copies of a panel can share one."""
 
     def __init__(self, backdrop: Backdrop, height: float) -> None:
-        with _drawing, rc_context(ink.RC):
+        with _in_house_style():
             self.figure = Figure((WIDTH, height), dpi=DPI, facecolor="white")
             self._agg = FigureCanvasAgg(self.figure)
             self.axes = backdrop(self.figure)
@@ -63,13 +70,13 @@ class Canvas:
             depth = self._caption(reading, settings, with_ledger)
             box = Bbox.from_extents(0, -depth, WIDTH, self.figure.get_figheight())
             self.figure.savefig(file, format=format, dpi=DPI, bbox_inches=box, facecolor="white")
-        with _drawing, rc_context(ink.RC):
+        with _in_house_style():
             self._agg.draw()  # each label holds on to its last renderer, and that one is large
         return _palette_png(Image.open(file)) if format == "png" else file.getvalue(), reading
 
     @contextmanager
     def painted(self, paint: Paint) -> Iterator[Reading]:
-        with _drawing, rc_context(ink.RC):
+        with _in_house_style():
             try:
                 yield paint(self.axes)
             finally:

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib import colormaps, rcParamsDefault
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
-from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.path import Path
@@ -15,6 +15,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from ..inputs import Array
 from .reading import number
@@ -178,9 +179,10 @@ class _ShadedDots(Line2D):
         radius: Any = renderer.points_to_pixels(self.get_markersize() / 2)
         dot = Path.unit_circle(), Affine2D().scale(radius)
         pixels = self.get_transform().transform(self.get_xydata())
-        for k in np.unique(self.shade):
-            places = Path(pixels[self.shade == k])
-            renderer.draw_markers(pen, *dot, places, Affine2D(), tuple(SHADES[k]))
+        unmoved = Affine2D()
+        for k, color in enumerate(SHADES.tolist()):
+            places = Path(pixels.compress(self.shade == k, axis=0))
+            renderer.draw_markers(pen, *dot, places, unmoved, color)
         pen.restore()
 
 
@@ -211,6 +213,21 @@ def label(ax: Axes, x: float, y: float, text: str, color: str = TRUTH, **style: 
 
 def thumbnail(ax: Axes, pixels: Array, box: tuple[float, float, float, float]) -> None:
     """A grey picture, with values from 0 to 1, in the box (left, right, bottom, top)."""
-    image = AxesImage(ax, extent=box, interpolation="nearest", origin="upper")
-    image.set_data(np.repeat((255 * np.clip(pixels, 0, 1)).astype(np.uint8)[..., None], 3, axis=2))
-    ax.add_artist(image)
+    ax.add_artist(_Thumbnail(pixels, box))
+
+
+class _Thumbnail(Artist):
+    """Pillow enlarges a picture several times quicker than `imshow` does."""
+
+    def __init__(self, pixels: Array, box: tuple[float, float, float, float]) -> None:
+        super().__init__()
+        self._upwards = Image.fromarray((255 * np.clip(pixels[::-1], 0, 1)).astype(np.uint8))
+        self._corners = np.reshape(box, (2, 2)).T
+
+    def draw(self, renderer: RendererBase) -> None:
+        low, high = self.get_transform().transform(self._corners)
+        width, height = np.rint((high - low) * renderer.get_image_magnification()).astype(int)
+        enlarged = self._upwards.resize((width, height), Image.Resampling.NEAREST)
+        pen = renderer.new_gc()
+        renderer.draw_image(pen, low[0], low[1], np.array(enlarged.convert("RGBA")))
+        pen.restore()
