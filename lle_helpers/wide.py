@@ -39,16 +39,20 @@ class WideGrams:
     def _share(self, rows: Array, members: Array, grams: Array) -> Array:
         """Fill a cell's `grams` from shared products, and say which need doing alone."""
         m, K = members.shape
-        left = _fill(grams, self._whole, rows[:, None], members) if self._whole else np.arange(m)
+        left = (
+            fill_grams(grams, self._whole, rows[:, None], members) if self._whole else np.arange(m)
+        )
         if len(left):
             union, place = np.unique(np.c_[rows, members], return_inverse=True)
             if _cost(len(union)) < len(left) * _cost(K):
                 nearby = SomeProducts(self.X, union, self.X[rows[m // 2]])
-                return _fill(grams, nearby, place[:, :1], place[:, 1:])
+                return fill_grams(grams, nearby, place[:, :1], place[:, 1:])
         return left
 
 
-def _fill(grams: Array, products: AllProducts | SomeProducts, point: Array, others: Array) -> Array:
+def fill_grams(
+    grams: Array, products: AllProducts | SomeProducts, point: Array, others: Array
+) -> Array:
     """Move the products' centre to each point (m, 1), and say where too many digits cancelled."""
     m, K = others.shape
     own, mixed = products.between(point, point), products.between(point, others)

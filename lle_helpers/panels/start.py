@@ -141,9 +141,7 @@ class Jump(Panel):
 
 @lru_cache(256)
 def _ring(K: int, eps: float, reg: float | None) -> tuple[Array, list[Hypothesis]]:
-    X = start.ring(eps)
-    embedding = start.unrolled(X, K, reg)
-    return start.facing(embedding, ALONG_RING), start.hypotheses(X, start.neighbor_table(embedding))
+    return start.checked(start.ring(eps), K, reg, ALONG_RING)
 
 
 class Ring(Panel):
@@ -240,9 +238,7 @@ class Flatten(Panel):
 
 @lru_cache(256)
 def _album(K: int, eps: float, rule: str) -> tuple[Array, list[Hypothesis]]:
-    X = start.photographs(eps)
-    embedding = start.unrolled(X, K, RULES[rule])
-    return start.facing(embedding, DEGREES), start.hypotheses(X, start.neighbor_table(embedding))
+    return start.checked(start.photographs(eps), K, RULES[rule], DEGREES)
 
 
 def _draw_strip(ax: Axes, pictures: Array, bottom: float) -> None:

@@ -5,11 +5,14 @@ from functools import cache, lru_cache
 import numpy as np
 
 from .. import samples
-from ..embedding import Embedding, embed
+from ..cloud import Cloud
+from ..embedding import Embedding, embed_cloud
 from ..inputs import Array
+from ..products import AllProducts
 from ..recovery import aligned
 from ..stability import A1_RATIO
 from ..weights import spectrum
+from ..wide import fill_grams
 from .ledger import Hypothesis
 
 ALONG_SPIRAL, ALONG_RING = np.linspace(0, 1, 60), np.linspace(0, 1, 40)
@@ -57,7 +60,11 @@ def photographs(eps: float) -> Array:
 
 def unrolled(X: Array, K: int, reg: float | None) -> Embedding:
     """X on a line: by plain LLE with the regulariser `reg`, or for None by the paper's rule."""
-    return embed(X, 1, K=K) if reg is None else embed(X, 1, K=K, method="lle", reg=reg)
+    return _unrolled(Cloud.of(X, 1, K, None), reg)
+
+
+def _unrolled(cloud: Cloud, reg: float | None) -> Embedding:
+    return embed_cloud(cloud, "ldr") if reg is None else embed_cloud(cloud, "lle", reg)
 
 
 def facing(embedding: Embedding, truth: Array) -> Array:
@@ -72,14 +79,24 @@ def neighbor_table(embedding: Embedding) -> Array:
     return embedding.W.indices.reshape(len(embedding.Y), -1)
 
 
-def hypotheses(X: Array, table: Array, rows: Array | None = None) -> list[Hypothesis]:
+def checked(X: Array, K: int, reg: float | None, truth: Array) -> tuple[Array, list[Hypothesis]]:
+    """The coordinate that `unrolled` finds, facing the truth, and the hypotheses at their worst."""
+    cloud = Cloud.of(X, 1, K, None)
+    embedding = _unrolled(cloud, reg)
+    lamps = hypotheses(cloud.X, neighbor_table(embedding), products=cloud.neighbors.products)
+    return facing(embedding, truth), lamps
+
+
+def hypotheses(
+    X: Array, table: Array, rows: Array | None = None, products: AllProducts | None = None
+) -> list[Hypothesis]:
     """(A1) and (A2) for a curve, at the worst of `rows`, or of all points."""
     where = "worst " if rows is None else ""
     rows = np.arange(len(X)) if rows is None else rows
-    centred = X - X.mean(axis=0)
-    products, i, j = centred @ centred.T, rows[:, None, None], table[rows][:, :, None]
+    grams = np.empty((len(rows), table.shape[1], table.shape[1]))
+    fill_grams(grams, products or AllProducts(X), rows[:, None], table[rows])
     # X_i X_i' has the same U as X_i and squared singular values, and for images is far smaller.
-    local = spectrum(products[j, j.mT] - products[i, j] - products[i, j.mT] + products[i, i], 1)
+    local = spectrum(grams, 1)
     thickness = round(float(np.max(local.lambda_next / local.lambda_d)), 10)
     return [
         Hypothesis(f"(A1) flat: {where}λ₂²/λ₁²", thickness, "<", A1_RATIO),
