@@ -188,10 +188,14 @@ def _barely_regularised(stack: Array, ones: Array, reg: float) -> Array:
     """(X_i X_i' + ridge)⁻¹ 1 up to scale, through the SVD, and its limit as the ridge vanishes."""
     U, values = _left_svd(stack)
     values = values / (np.linalg.norm(values, axis=1, keepdims=True) + np.finfo(float).tiny)
-    real = values > np.finfo(float).eps * max(stack.shape[1:])
+    rounding = np.finfo(float).eps * max(stack.shape[1:])
+    real = values > rounding
     U = U * real[:, None, :]
     along = np.einsum("mkj,mk->mj", U, ones)
     free = _without(U, ones)
-    fitted = np.einsum("mkj,mj->mk", U, along / np.where(real, values**2 + reg, 1.0))
-    can_be_exact = np.linalg.norm(free, axis=1, keepdims=True) > RANK_TOLERANCE
+    parts = along / np.where(real, values**2 + reg, 1.0)
+    fitted = np.einsum("mkj,mj->mk", U, parts)
+    # Rounding tilts each column of U, the more the smaller its value, which leaks into `free`.
+    leak = rounding * np.linalg.norm(parts * values, axis=1, keepdims=True)
+    can_be_exact = np.linalg.norm(free, axis=1, keepdims=True) > np.maximum(leak, RANK_TOLERANCE)
     return np.where(can_be_exact, free + reg * fitted, fitted) * ones

@@ -171,3 +171,15 @@ def test_tolerated_noise_moves_the_weights_by_at_most_the_share(case):
     eps = float(tolerated_noise(local.lambda_d - local.lambda_next, local.alpha, 0.1))
     result = lle.perturb(X_i, lle.worst_direction(X_i, d), eps, d)
     assert result.change <= result.sharp_bound == pytest.approx(0.1 * np.linalg.norm(result.w))
+
+
+@pytest.mark.parametrize("D", [8, 200])
+@pytest.mark.parametrize("thinnest", [1e-3, 1e-7, 1e-10])
+def test_unregularised_weights_are_shared_between_copies_of_a_neighbour(D, thinnest):
+    rng = np.random.default_rng(0)
+    axes = np.linalg.qr(rng.normal(size=(D, 6))).Q.T
+    distinct = rng.normal(size=(40, 6, 6)) * np.geomspace(1, thinnest, 6) @ axes
+    w = lle.lle_weights(distinct, reg=0)
+    shared = np.c_[w[:, :1] / 2, w[:, :1] / 2, w[:, 1:]]
+    found = lle.lle_weights(distinct[:, [0, *range(6)]], reg=0)
+    assert found == pytest.approx(shared, rel=0.01, abs=0.01)
