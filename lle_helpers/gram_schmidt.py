@@ -26,7 +26,7 @@ def split(vector: Array, basis: Array) -> tuple[Array, Array]:
     return np.zeros_like(vector), parts
 
 
-def orthonormal_rows(rows: Array, without: Array) -> Array:
+def orthonormal_rows(rows: Array | list[Array], without: Array) -> Array:
     basis = np.empty((len(rows) + 1, len(without)))
     basis[0] = without / math.sqrt(without @ without)
     for k, row in enumerate(rows, 1):

@@ -27,17 +27,19 @@ class Inverse:
     def of(self, vectors: Array, finished: int = 0) -> Array:
         """Orthonormal rows that span M⁻¹ times the orthonormal rows of `vectors`, in order.
 
-        The first `finished` are eigenvectors already, and need no correction.
+        The first `finished` are eigenvectors already, and are kept as they are.
         """
+        return orthonormal_rows([*vectors[:finished], *self._step(vectors[finished:])], self._ones)
+
+    def _step(self, vectors: Array) -> Array:
         self._steps += 1
         if self.rough:
-            better = self._corrected(vectors[finished:]) if self._steps <= MAX_ROUGH_STEPS else None
-            if better is not None:
-                return orthonormal_rows(np.vstack([vectors[:finished], better]), self._ones)
+            if self._steps <= MAX_ROUGH_STEPS and (better := self._corrected(vectors)) is not None:
+                return better
             del self._solve  # free its memory first
             self._factor(may_be_rough=False)
         half_way = orthonormal_rows(self._solve(vectors.T, True).T, self._left_null)
-        return orthonormal_rows(self._solve(half_way.T, False).T, self._ones)
+        return self._solve(half_way.T, False).T
 
     def _factor(self, may_be_rough: bool) -> None:
         report("factoring I − W")

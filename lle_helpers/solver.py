@@ -42,7 +42,8 @@ def lowest_modes(
         better = inverse.of(best, finished)
         residuals = np.sqrt(squared_lengths(better - better @ best.T @ best))
         # A rough factor leaves errors too small to show in a vector, that still spoil a tiny root.
-        grew = [space.add(vector, 1e-13 if inverse.rough else NEW) for vector in better]
+        least = 1e-13 if inverse.rough else NEW
+        grew = [space.add(vector, least) for vector in better[finished:]]
         earlier, (roots, best) = roots, space.lowest(count)
         if inverse.rough:
             residuals = np.maximum(residuals, earlier / roots - 1)
@@ -51,15 +52,20 @@ def lowest_modes(
         if round_ > 1 and (settled.all() or not any(grew)):
             eigenvalues = np.sort(squared_lengths(times_A(W, best)))
             return eigenvalues, np.ascontiguousarray(best.T) * n**0.5
-        # Vectors with close eigenvalues may yet mix, so only those below a gap are left alone.
-        done = np.logical_and.accumulate(settled[:-1] & (1.1 * roots[:-1] < roots[1:]))
-        finished = int(done.sum()) if round_ > 1 else 0
+        finished = _finished(settled, roots) if round_ > 1 else 0
         if space.size + count > space.capacity and space.capacity < n - 1:
             space.restart(space.lowest(space.capacity // 2)[1])
     raise Refusal(
         "The lowest eigenvalues are too crowded to separate, so these neighbourhoods single out "
         "no embedding. Try another K or d."
     )
+
+
+def _finished(settled: Array, roots: Array) -> int:
+    """How many leading vectors need no more steps. One with a close rival may yet mix with it, and
+    M⁻¹ would magnify the error of one far below the rest."""
+    done = settled[:-1] & (1.1 * roots[:-1] < roots[1:]) & (100 * roots[0] > roots[-1])
+    return [*done, False].index(False)
 
 
 class _SearchSpace:
