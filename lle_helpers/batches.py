@@ -53,4 +53,4 @@ def _batch_size(n: int, K: int, D: int, wide: bool) -> int:
     p = min(K, D)
     entries = K * (D + p + 12)  # a row's points, its Gram matrix, and a dozen vectors
     # Small matrices come in hundreds, so that NumPy's cost for each call matters little.
-    return min(3 * BATCH_ENTRIES // entries, 15_000 // p) + 1
+    return min(4 * BATCH_ENTRIES // entries, 15_000 // p) + 1

@@ -19,7 +19,6 @@ Guess = tuple[list[Array], Array]  # d vectors (m, p), and a bound (m,) on all o
 TOLERANCE = 3e-13
 FEW = 300  # with fewer rows than this in all, iterating costs more than it saves
 SMALL = 36  # larger matrices always go to Lanczos's method
-MAX_EXPONENT = 48  # past this, the power method is slower than the others
 
 
 def leading_eigenpairs(gram: Array, d: int) -> tuple[Array, Array]:
@@ -73,9 +72,11 @@ def _measure(gram: Array, vectors: list[Array]) -> tuple[Array, Array]:
 def _guess(gram: Array, d: int) -> Guess:
     """By the method that suits the size of the stack, and the gaps in a sample of it."""
     m, p, _ = gram.shape
+    # Past this the power method is the slower. Its rival is cheapest on long stacks.
+    max_exponent = 24 if m > 450 and p > 4 and d > 1 else 48
     if p > SMALL or (p > 24 and m < 8 * p):
         method = lanczos.leading_vectors
-    elif (exponents := _exponents(gram[:: max(25, m // 8)], d))[-1] < MAX_EXPONENT:
+    elif (exponents := _exponents(gram[:: max(25, m // 8)], d))[-1] < max_exponent:
         return _power_method(_scaled(gram), exponents)
     else:
         method = tridiagonal.leading_vectors
