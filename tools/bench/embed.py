@@ -49,11 +49,14 @@ def cases() -> Iterator[tuple[str, Array, int, int]]:
     for K in (12, 100):
         yield "bent roll", bent(roll(2000), 15), 2, K
     yield "noisy tilted roll", samples.with_noise(tilted(roll(2000), 15), 0.07), 2, 20
+    yield "noisy bent roll", samples.with_noise(bent(roll(2000), 15), 0.02), 2, 20
     for D, noise, K in ((6, 0.02, 12), (15, 0.02, 16), (10, 0.1, 30)):
         S = bent(8 * make_s_curve(2000, random_state=7)[0], D)
         yield "noisy bent S-curve", samples.with_noise(S, noise), 2, K
     yield "noisy bent roll", samples.with_noise(bent(roll(6000), 8), 0.005), 2, 40
     yield "helix", samples.helix(samples.arc_lengths(5000, 7)), 1, 30
+    helix = samples.helix(samples.arc_lengths(2000, 7))
+    yield "noisy bent helix", samples.with_noise(bent(7 * helix / helix.std(), 15), 0.004), 1, 20
     yield "S-curve", make_s_curve(20_000, random_state=7)[0], 2, 12
     yield "bent roll", bent(roll(20_000), 15), 2, 100
     yield "swiss roll", roll(70_000), 2, 12
