@@ -1,7 +1,7 @@
 """One neighbourhood's spectrum, imbalance and weights. Every function also takes a stack."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -73,8 +73,9 @@ def spectrum(X_i: Array, d: int) -> Spectrum:
 def _left_svd(X_i: Array) -> tuple[Array, Array]:
     """U and the singular values. For wide X_i most of the work would go on V, so QR drops it."""
     K, D = X_i.shape[-2:]
-    narrow: Any = np.linalg.qr(X_i.mT, "r") if D > 2 * K + 20 else X_i.mT
-    return np.linalg.svd(narrow.mT, full_matrices=False)[:2]
+    if D > 2 * K + 20:
+        X_i = np.asarray(np.linalg.qr(X_i.mT, mode="r")).mT
+    return np.linalg.svd(X_i, full_matrices=False)[:2]
 
 
 def ldr_weights(X_i: ArrayLike, d: int) -> Array:

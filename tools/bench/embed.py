@@ -95,7 +95,8 @@ def main() -> None:
             reference, paper, plain, diagnosis = side_by_side(*pair, *others)
         threaded = np.divide(*side_by_side(*pair))
         ratios = reference / paper, threaded, reference / plain, reference / diagnosis
-        memory = map("{:.0f} / {:.0f}".format, *(megabytes(s(d, K), X) for s in (theirs, ours)))
+        rival, own = megabytes(theirs(d, K), X), megabytes(ours(d, K), X)
+        memory = f"{rival.peak:.0f} / {own.peak:.0f}", f"{rival.rise:.0f} / {own.rise:.0f}"
         size, times = "{:,} × {:,}".format(*X.shape), map(milliseconds, (reference, paper))
         row(name, size, K, *times, *(f"{ratio:.1f}×" for ratio in ratios), *memory)
 
