@@ -2,6 +2,7 @@
 
 import _thread
 import re
+import signal
 import threading
 import tracemalloc
 
@@ -345,7 +346,15 @@ def test_a_factor_that_would_be_dense_is_refused(monkeypatch):
     assert lle.embed(ROLL, 2, K=12).Y.shape == (2000, 2)
 
 
-def test_a_long_run_shows_progress_and_can_be_interrupted(monkeypatch, capsys):
+@pytest.fixture
+def interruptible():
+    """A shell's background job starts with Ctrl-C ignored, unlike a terminal or a kernel."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+def test_a_long_run_shows_progress_and_can_be_interrupted(interruptible, monkeypatch, capsys):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0.2)
     release, stopped = threading.Event(), threading.Event()
 
