@@ -7,14 +7,14 @@ from html import escape
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .blas import linalg_for
-from .cloud import Cloud
-from .coordinates import coordinates
-from .inputs import Array, Refusal, name_rows
-from .progress import watched
-from .solver import ZERO
-from .stability import A1_RATIO, tolerated_noise
-from .weight_matrix import LDRFit, imbalances
+from ._numerics.blas import linalg_for
+from ._numerics.cloud import Cloud
+from ._numerics.coordinates import coordinates
+from ._numerics.inputs import Array, Refusal, name_rows
+from ._numerics.progress import watched
+from ._numerics.solver import ZERO
+from ._numerics.weight_matrix import LDRFit, imbalances
+from .stability import is_flat, tolerated_noise
 from .weights import GRAM_TOLERANCE, Batch, spectrum
 
 TOLERATED_CHANGE = 0.1
@@ -44,7 +44,7 @@ class Diagnosis:
 
     @property
     def a1(self) -> Array:
-        return self.thickness**2 < A1_RATIO
+        return is_flat(self.thickness)
 
     @property
     def a2(self) -> Array:

@@ -5,12 +5,30 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from .cloud import Cloud
-from .coordinates import coordinates
-from .inputs import Array, Refusal, non_negative
-from .progress import watched
-from .weight_matrix import ldr_matrix, lle_matrix
+from ._numerics.cloud import Cloud
+from ._numerics.coordinates import coordinates
+from ._numerics.graph import groups
+from ._numerics.inputs import Array, Refusal, non_negative
+from ._numerics.neighbors import Neighbors, distances, nearest, windows, within
+from ._numerics.progress import watched
+from ._numerics.solver import lowest_modes
+from ._numerics.weight_matrix import imbalances, ldr_matrix, lle_matrix
 from .weights import DEFAULT_REG
+
+__all__ = [
+    "Embedding",
+    "Neighbors",
+    "distances",
+    "embed",
+    "groups",
+    "imbalances",
+    "ldr_matrix",
+    "lle_matrix",
+    "lowest_modes",
+    "nearest",
+    "windows",
+    "within",
+]
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .inputs import Array
+from ._numerics.inputs import Array
 
 
 def standardized(Z: Array) -> Array:
@@ -17,6 +17,13 @@ def aligned(Y: Array, Z: Array) -> Array:
     columns = Y.reshape(len(Y), -1)
     left, _, right = np.linalg.svd(columns.T @ standardized(Z).reshape(columns.shape))
     return (columns @ left @ right).reshape(Y.shape)
+
+
+def in_square(points: Array, *, keep_shape: bool = True) -> Array:
+    """Points (n, k) moved and scaled to fit the square from −1 to 1, for a picture."""
+    reach = np.ptp(points, axis=0) / 2
+    scale = reach.max() if keep_shape else reach
+    return (points - points.min(axis=0) - reach) / np.where(scale > 0, scale, 1)
 
 
 def recovery_error(Y: Array, Z: Array) -> float:

@@ -5,7 +5,7 @@ from importlib.resources import files
 import numpy as np
 from scipy import ndimage
 
-from .inputs import Array
+from ._numerics.inputs import Array
 from .recovery import standardized
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, Refusal, as_matrix, non_negative
+from ._numerics.inputs import Array, Refusal, as_matrix, non_negative
 from .weights import RANK_TOLERANCE, Spectrum, as_neighborhoods, ldr_weights, spectrum
 
-A1_RATIO = 1 / 72  # (A1), as the proof uses it: λ_{d+1}²/λ_d² is below this
+A1_RATIO = 1 / 72
 ROUNDING = 1e-12
 
 
@@ -23,6 +23,11 @@ class Perturbation:
     paper_bound: float  # a claim only where `applies`
     sharp_bound: float  # inf outside its range
     applies: bool  # whether every hypothesis of Theorem 5.1 holds
+
+
+def is_flat(thickness: ArrayLike) -> Array:
+    """(A1), as the proof uses it: λ_{d+1}²/λ_d² < 1/72. The thickness is λ_{d+1}/λ_d."""
+    return np.square(thickness) < A1_RATIO
 
 
 def paper_range(lambda_d: ArrayLike, alpha: ArrayLike) -> Array:
@@ -77,7 +82,7 @@ def perturb(X_i: ArrayLike, E: ArrayLike, eps: float, d: int) -> Perturbation:
         local, size = spectrum(X_i, d), eps * np.linalg.norm(E, 2)
         applies = (
             local.lambda_1 <= 1 + ROUNDING
-            and (local.lambda_next / local.lambda_d) ** 2 < A1_RATIO
+            and is_flat(local.thickness)
             and size < paper_range(local.lambda_d, local.alpha)
         )
         bounds = float(paper_bound(size, local)), float(sharp_bound(size, local))

@@ -6,9 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .blas import linalg_for
-from .directions import leading_eigenpairs, orthonormal, without
-from .inputs import Array, Refusal, as_matrix, intrinsic_dimension, name_rows, non_negative
+from ._numerics.blas import linalg_for
+from ._numerics.directions import leading_eigenpairs, orthonormal, without
+from ._numerics.inputs import (
+    Array,
+    Refusal,
+    as_matrix,
+    intrinsic_dimension,
+    name_rows,
+    non_negative,
+)
 
 DEFAULT_REG = 1e-3
 RANK_TOLERANCE = 1e-10  # λ_d/λ_1 below this is rounding
@@ -35,6 +42,11 @@ class Spectrum(NamedTuple):
     def lambda_next(self) -> Array:
         """λ_{d+1}."""
         return self.singular_values[..., self.U1.shape[-1]]
+
+    @property
+    def thickness(self) -> Array:
+        """λ_{d+1}/λ_d: 0 where the neighbours lie in a d-dimensional plane through the point."""
+        return self.lambda_next / self.lambda_d
 
     @property
     def alpha(self) -> Array:

@@ -11,9 +11,10 @@ from sklearn.datasets import load_digits
 from sklearn.manifold import LocallyLinearEmbedding
 
 import lle_helpers as lle
-from lle_helpers import factors, inverse, neighbors, samples, solver, wide
+from lle_helpers import samples
+from lle_helpers._numerics import factors, inverse, neighbors, solver, wide
+from lle_helpers.embedding import ldr_matrix
 from lle_helpers.recovery import recovery_error
-from lle_helpers.weight_matrix import ldr_matrix
 
 
 def parabola(n):
@@ -250,7 +251,7 @@ def test_the_next_eigenvalue_survives_beside_exact_zeros(seed):
 
 
 def test_each_side_shifts_its_window_at_the_ends():
-    table = neighbors.each_side(5, 1).indices.reshape(5, 2)
+    table = neighbors.windows(5, 2).indices.reshape(5, 2)
     assert table.tolist() == [[1, 2], [0, 2], [1, 3], [2, 4], [2, 3]]
 
 

@@ -13,7 +13,8 @@ from scipy import sparse
 from sklearn.datasets import make_swiss_roll
 
 import lle_helpers as lle
-from lle_helpers import factors, progress, samples
+from lle_helpers import samples
+from lle_helpers._numerics import factors, progress
 from lle_helpers.recovery import recovery_error
 
 ROLL = make_swiss_roll(2000, random_state=0)[0]

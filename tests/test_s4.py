@@ -9,12 +9,11 @@ from scipy.spatial.distance import cdist
 
 import lle_helpers as lle
 from lle_helpers import samples
+from lle_helpers.embedding import ldr_matrix, within
 from lle_helpers.exercises import s4 as check
-from lle_helpers.neighbors import within
 from lle_helpers.panels import s4 as panels
 from lle_helpers.proofs import s4
 from lle_helpers.recovery import recovery_error, slope
-from lle_helpers.weight_matrix import ldr_matrix
 
 norm = np.linalg.norm
 seeds = st.integers(0, 10**6)

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lle_helpers import samples
+from lle_helpers.embedding import nearest
 from lle_helpers.exercises import s5 as check
-from lle_helpers.neighbors import nearest
 from lle_helpers.panels import s5 as panels
 from lle_helpers.proofs import s5
 from lle_helpers.recovery import recovery_error, slope

@@ -8,9 +8,10 @@ from scipy import optimize
 from sklearn.manifold._locally_linear import barycenter_weights
 
 import lle_helpers as lle
-from lle_helpers import lanczos, samples, tridiagonal
-from lle_helpers.directions import leading_eigenpairs
-from lle_helpers.inputs import generic
+from lle_helpers import samples
+from lle_helpers._numerics import lanczos, tridiagonal
+from lle_helpers._numerics.directions import leading_eigenpairs
+from lle_helpers._numerics.inputs import generic
 from lle_helpers.stability import tolerated_noise
 from lle_helpers.weights import spectrum
 

@@ -11,12 +11,11 @@ from sklearn.manifold import LocallyLinearEmbedding
 
 import lle_helpers as lle
 from lle_helpers import samples
+from lle_helpers.embedding import ldr_matrix, lle_matrix, nearest
 from lle_helpers.exercises import your_data as check
-from lle_helpers.neighbors import nearest
 from lle_helpers.panels.your_data import YourData, YourRule
 from lle_helpers.proofs.your_data import RuleTest, Study, inverse_distance
 from lle_helpers.recovery import recovery_error
-from lle_helpers.weight_matrix import ldr_matrix, lle_matrix
 from tools.catalog import ROOT
 
 EVEN, SCATTERED = np.linspace(0, 1, 400), samples.arc_lengths(400)

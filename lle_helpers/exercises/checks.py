@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array, Refusal
+from .. import Array, Refusal
 
 
 class NotYet(Exception):

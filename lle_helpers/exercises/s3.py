@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array
+from .. import Array
 from ..proofs.s3 import SURFACES
 from ..weights import ldr_weights
 from .checks import NotYet, exercise, expect, expect_function, numbers

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array
+from .. import Array
 from .checks import exercise, expect, expect_function
 
 

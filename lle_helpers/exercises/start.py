@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import samples
-from ..inputs import Array
+from .. import Array, samples
 from ..weights import lle_weights
 from .checks import NotYet, exercise, expect, numbers
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import samples
+from .. import Array, samples
+from .._numerics.inputs import generic
 from ..diagnosis import MOST_POINTS, diagnose
-from ..inputs import Array, generic
 from ..proofs.your_data import RuleTest, require_function
 from ..weights import ldr_weights
 from .checks import NotYet, Unanswered, exercise, numbers

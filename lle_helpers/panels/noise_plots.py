@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..inputs import Array
+from .. import Array
 from ..live import ink, number
 
 

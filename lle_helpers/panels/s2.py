@@ -8,8 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .. import samples
-from ..inputs import Array, Refusal
+from .. import Array, Refusal, samples
 from ..live import Choice, Panel, Reading, Slider, State, decades, evenly, ink, number
 from ..proofs import s2
 from ..proofs.ledger import Hypothesis

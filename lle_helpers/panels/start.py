@@ -9,9 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .. import samples
+from .. import Array, samples
 from ..embedding import Embedding
-from ..inputs import Array
 from ..live import Choice, Panel, Reading, Slider, State, decades, evenly, ink, number, number_above
 from ..proofs import s2, start
 from ..proofs.ledger import Hypothesis

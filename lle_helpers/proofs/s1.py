@@ -4,8 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .. import samples
-from ..inputs import Array
+from .. import Array, samples
 from ..weights import LEAST_BALANCE, ldr_weights, spectrum
 from .ledger import NEGLIGIBLE, Hypothesis, Step
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..inputs import Array
+from .. import Array
 from ..stability import A1_RATIO, ROUNDING, paper_bound, paper_range, sharp_bound, turn_bound
 from ..weights import Spectrum, ldr_weights, lle_weights, spectrum
 from .ledger import Hypothesis, Step, all_hold

@@ -4,15 +4,11 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from .. import samples
-from ..cloud import Cloud
-from ..embedding import Embedding, embed_cloud
-from ..inputs import Array
-from ..products import AllProducts
-from ..recovery import aligned
+from .. import Array, samples
+from ..embedding import Embedding, embed
+from ..recovery import aligned, in_square
 from ..stability import A1_RATIO
 from ..weights import spectrum
-from ..wide import fill_grams
 from .ledger import Hypothesis
 
 ALONG_SPIRAL, ALONG_RING = np.linspace(0, 1, 60), np.linspace(0, 1, 40)
@@ -21,9 +17,7 @@ DEGREES = np.random.default_rng(0).permutation(np.linspace(0, 270, 300))  # of t
 
 def spiral(eps: float) -> Array:
     """Over a turn of a spiral, about 1 in radius, with noise ε in each coordinate."""
-    X = samples.spiral(0.02 + 0.5 * ALONG_SPIRAL)
-    X -= (X.min(axis=0) + X.max(axis=0)) / 2
-    return samples.with_noise(X / np.abs(X).max(), eps)
+    return samples.with_noise(in_square(samples.spiral(0.02 + 0.5 * ALONG_SPIRAL)), eps)
 
 
 def ring(eps: float) -> Array:
@@ -60,11 +54,7 @@ def photographs(eps: float) -> Array:
 
 def unrolled(X: Array, K: int, reg: float | None) -> Embedding:
     """X on a line: by plain LLE with the regulariser `reg`, or for None by the paper's rule."""
-    return _unrolled(Cloud.of(X, 1, K, None), reg)
-
-
-def _unrolled(cloud: Cloud, reg: float | None) -> Embedding:
-    return embed_cloud(cloud, "ldr") if reg is None else embed_cloud(cloud, "lle", reg)
+    return embed(X, 1, K=K) if reg is None else embed(X, 1, K=K, method="lle", reg=reg)
 
 
 def facing(embedding: Embedding, truth: Array) -> Array:
@@ -81,22 +71,18 @@ def neighbor_table(embedding: Embedding) -> Array:
 
 def checked(X: Array, K: int, reg: float | None, truth: Array) -> tuple[Array, list[Hypothesis]]:
     """The coordinate that `unrolled` finds, facing the truth, and the hypotheses at their worst."""
-    cloud = Cloud.of(X, 1, K, None)
-    embedding = _unrolled(cloud, reg)
-    lamps = hypotheses(cloud.X, neighbor_table(embedding), products=cloud.neighbors.products)
+    embedding = unrolled(X, K, reg)
+    lamps = hypotheses(X, neighbor_table(embedding))
     return facing(embedding, truth), lamps
 
 
-def hypotheses(
-    X: Array, table: Array, rows: Array | None = None, products: AllProducts | None = None
-) -> list[Hypothesis]:
+def hypotheses(X: Array, table: Array, rows: Array | None = None) -> list[Hypothesis]:
     """(A1) and (A2) for a curve, at the worst of `rows`, or of all points."""
     where = "worst " if rows is None else ""
     rows = np.arange(len(X)) if rows is None else rows
-    grams = np.empty((len(rows), table.shape[1], table.shape[1]))
-    fill_grams(grams, products or AllProducts(X), rows[:, None], table[rows])
+    X_i = X[table[rows]] - X[rows, None]
     # X_i X_i' has the same U as X_i and squared singular values, and for images is far smaller.
-    local = spectrum(grams, 1)
+    local = spectrum(X_i @ X_i.mT, 1)
     thickness = round(float(np.max(local.lambda_next / local.lambda_d)), 10)
     return [
         Hypothesis(f"(A1) flat: {where}λ₂²/λ₁²", thickness, "<", A1_RATIO),

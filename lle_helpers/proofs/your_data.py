@@ -9,20 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import connected_components
 
-from .. import samples
-from ..cloud import Cloud
-from ..copies import Copies
-from ..diagnosis import MOST_POINTS, Diagnosis, diagnose_cloud
-from ..embedding import embed_cloud
-from ..inputs import (
-    MAX_POINTS,
-    Array,
-    Refusal,
-    as_matrix,
-    intrinsic_dimension,
-    well_scaled,
-    whole_number,
-)
+from .. import Array, Refusal, samples
+from .._numerics.inputs import MAX_POINTS, as_matrix, intrinsic_dimension, well_scaled, whole_number
+from ..diagnosis import MOST_POINTS, Diagnosis, diagnose
+from ..embedding import embed, nearest
 from ..recovery import aligned
 from .ledger import Hypothesis
 
@@ -70,7 +60,7 @@ class Study:
         max_rows = whole_number("max_rows", max_rows, self.d + 2, MAX_POINTS, "at least d + 2")
         self.rows = np.sort(np.random.default_rng(0).choice(n, min(n, max_rows), replace=False))
         self.X = X[self.rows]
-        Cloud.of(self.X, self.d, self.d + 1, None)  # refuses too few rows
+        diagnose(self.X[: self.d + 2], self.d, K=self.d + 1)  # refuses too few rows
         self.truth = None if truth is None else _as_truth(truth, n, self.d)[self.rows]
         if max(len(self.rows), LIVE_COLUMNS) < D:
             self.X = _in_own_span(self.X)
@@ -87,7 +77,6 @@ class Study:
         mixed = self._shadow[:, : self.d] + 0.1 * self._shadow.sum(axis=1, keepdims=True)
         self._facing = mixed if self.truth is None else self.truth
         self._trials: dict[tuple[int, float], Trial] = {}
-        self._least_K: dict[float, int] = {}
 
     def points(self, eps: float) -> Array:
         """The rows, each moved at random by about ε times their rms distance from their mean."""
@@ -101,17 +90,16 @@ class Study:
         return trial
 
     def _run(self, K: int, eps: float) -> Trial:
-        cloud = Cloud.of(self.points(eps), self.d, K, None)
-        exponent = cloud.exponent + self._exponent
-        cloud = replace(cloud, exponent=exponent, known_least_K=self._least_K.get(eps, 0))
-        report, piece = diagnose_cloud(cloud), np.zeros(len(self.X), dtype=int)
-        if report.least_K:
-            self._least_K[eps] = report.least_K
+        X = self.points(eps)
+        report, piece = diagnose(X, self.d, K=K), np.zeros(len(X), dtype=int)
+        report = replace(report, noise_tolerance=np.ldexp(report.noise_tolerance, self._exponent))
         if len(report.pieces) > 1:
-            piece = connected_components(cloud.neighbors.matrix(), connection="weak")[1]
+            piece = connected_components(nearest(X, K).matrix(), connection="weak")[1]
         paper = None if report.Y is None else aligned(report.Y, self._facing)
         try:
-            plain = aligned(embed_cloud(cloud, "lle").Y, self._facing if paper is None else paper)
+            plain = aligned(
+                embed(X, self.d, K=K, method="lle").Y, self._facing if paper is None else paper
+            )
         except Refusal:
             plain = None
         return Trial(report, self._shadow[:, :2] + eps * self._noise_shadow, piece, paper, plain)
@@ -133,7 +121,9 @@ def _as_truth(truth: ArrayLike, n: int, d: int) -> Array:
 
 def _in_own_span(X: Array) -> Array:
     """The same n points in n columns. No distance changes, and equal rows stay equal."""
-    return np.asarray(np.linalg.qr((X - X[0]).T, mode="r")).T[Copies.of(X).first]
+    distinct, place = np.unique(X, axis=0, return_inverse=True)
+    turned = np.asarray(np.linalg.qr((distinct - X[0]).T, mode="r")).T[place.ravel()]
+    return np.pad(turned, ((0, 0), (0, len(X) - len(distinct))))
 
 
 def _widest_directions(centred: Array, count: int) -> Array:

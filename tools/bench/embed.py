@@ -11,9 +11,8 @@ from sklearn.manifold import LocallyLinearEmbedding
 from threadpoolctl import threadpool_limits
 
 import lle_helpers as lle
-from lle_helpers import samples
-from lle_helpers.inputs import Array
-from lle_helpers.neighbors import distances, nearest
+from lle_helpers import Array, samples
+from lle_helpers.embedding import distances, nearest
 
 from .measure import heading, megabytes, milliseconds, row, side_by_side
 

@@ -7,8 +7,7 @@ import numpy as np
 from sklearn.manifold import LocallyLinearEmbedding
 
 import lle_helpers as lle
-from lle_helpers import samples
-from lle_helpers.inputs import Array
+from lle_helpers import Array, samples
 from lle_helpers.recovery import recovery_error
 
 from .measure import heading, row

@@ -8,8 +8,7 @@ from scipy.spatial import cKDTree
 from sklearn.datasets import make_s_curve, make_swiss_roll
 from threadpoolctl import threadpool_limits
 
-from lle_helpers import samples
-from lle_helpers.inputs import Array, Refusal
+from lle_helpers import Array, Refusal, samples
 
 from .embed import bent, both_on, enlarged_digits, ours, patches, tilted
 from .measure import heading, row, side_by_side

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...inputs import Array
+from ... import Array
 from ...live import Panel, Reading, State, ink, number
 from ...proofs import s3
 from ...proofs.ledger import NEGLIGIBLE

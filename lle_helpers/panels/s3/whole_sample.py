@@ -9,8 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ... import samples
-from ...inputs import Array
+from ... import Array, samples
 from ...live import Panel, Reading, State, ink, number
 from ...proofs import s3
 from ...proofs.ledger import all_hold

@@ -2,7 +2,7 @@
 
 from matplotlib.axes import Axes
 
-from ...inputs import Array
+from ... import Array
 from ...live import Slider, evenly, ink
 from ...proofs.ledger import Hypothesis
 

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...inputs import Array
+from ... import Array
 from ...live import Choice, Panel, Reading, Slider, State, evenly, ink, number
 from ...proofs import s5
 from ...proofs.ledger import Hypothesis

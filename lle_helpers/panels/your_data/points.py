@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ... import samples
+from ... import Array, Refusal, samples
+from ..._numerics.inputs import whole_number
 from ...diagnosis import SEPARATED, STRAINED_ALPHA, Diagnosis
-from ...inputs import Array, Refusal, whole_number
 from ...live import (
     Choice,
     Panel,
@@ -24,7 +24,7 @@ from ...live import (
     number_above,
 )
 from ...proofs.your_data import LIVE_ROWS, Study, Trial
-from ...recovery import recovery_error
+from ...recovery import in_square, recovery_error
 
 EXAMPLE, EXAMPLE_K = np.linspace(0, 1, 300), 8  # positions along a helix
 USUAL_K, LARGEST_K = 12, 40
@@ -136,7 +136,7 @@ class YourData(Panel):
         study, trial = self.study, self.study.trial(at.K, at.eps)
         level, size = _levels(study, trial), 4.0 if len(study.X) > 100 else 7.0
         thick, lopsided = ~trial.report.a1, np.round(trial.report.alpha, 10) >= at.alpha
-        pictures: list[Array | None] = [_fitted(trial.shadow)]
+        pictures: list[Array | None] = [in_square(trial.shadow)]
         for Y in trial.paper, trial.plain:
             pictures.append(None if Y is None else _embedding_picture(study, trial, Y))
         for ax, picture, caption in zip(axes, pictures, _captions(study), strict=True):
@@ -154,19 +154,11 @@ class YourData(Panel):
         return Reading(says, trial.hypotheses, refused=trial.paper is None)
 
 
-def _fitted(points: Array, *, keep_shape: bool = True) -> Array:
-    """Points (n, 2) moved into the square from −1 to 1."""
-    reach = np.ptp(points, axis=0) / 2
-    centred = points - points.min(axis=0) - reach
-    scale = reach.max() if keep_shape else reach
-    return centred / np.where(scale > 0, scale, 1)
-
-
 def _embedding_picture(study: Study, trial: Trial, Y: Array) -> Array:
     if study.d > 1:
-        return _fitted(Y[:, :2])
+        return in_square(Y[:, :2])
     across = trial.shadow[:, 0] if study.truth is None else study.truth
-    return _fitted(np.c_[across, Y], keep_shape=False)
+    return in_square(np.c_[across, Y], keep_shape=False)
 
 
 def _levels(study: Study, trial: Trial) -> Array:

@@ -8,8 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ... import samples
-from ...inputs import Array
+from ... import Array, samples
 from ...live import Panel, Reading, Slider, State, ink, number, number_above
 from ...proofs import s2
 from ...proofs.your_data import Rule, RuleTest, inverse_distance, require_function

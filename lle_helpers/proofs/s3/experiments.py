@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ... import samples
-from ...inputs import Array
-from ...neighbors import nearest
+from ... import Array, samples
+from ...embedding import nearest
 from .fit import Fit, d
 from .surfaces import Surface, lengths
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...inputs import Array
+from ... import Array
 from ...weights import Spectrum, ldr_weights, spectrum
 from ..ledger import NEGLIGIBLE, Hypothesis, Step, all_hold
 from .surfaces import Surface, lengths

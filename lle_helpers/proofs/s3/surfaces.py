@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ... import samples
-from ...inputs import Array
+from ... import Array, samples
 
 TIGHT_TURN = 3.05  # just under π, so the two edges of the roll nearly meet
 

@@ -8,10 +8,8 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from scipy.special import hyp0f1
 
-from ... import pairs, samples
-from ...inputs import Array
-from ...neighbors import Neighbors
-from ...weight_matrix import ldr_matrix
+from ... import Array, samples
+from ...embedding import Neighbors, ldr_matrix
 from ...weights import ldr_weights, spectrum
 from ..ledger import Step
 
@@ -108,7 +106,7 @@ def patch(K: int, ratio: float, tilt: float = 0.0, seed: int = 0) -> Pair:
     near[np.arange(len(used)), used] = False
     counts = np.zeros(len(X), dtype=int)
     counts[used] = near.sum(axis=1)
-    balls = Neighbors(pairs.where(near)[1], np.r_[0, np.cumsum(counts)])
+    balls = Neighbors(np.nonzero(near)[1], np.r_[0, np.cumsum(counts)])
     return Pair(X, ldr_matrix(X, balls, 2), 2, 0, 1)
 
 

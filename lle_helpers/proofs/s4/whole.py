@@ -7,13 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ... import samples
-from ...graph import groups
-from ...inputs import Array, Refusal
-from ...neighbors import distances, within
+from ... import Array, Refusal, samples
+from ...embedding import distances, groups, imbalances, ldr_matrix, lowest_modes, within
 from ...recovery import aligned, recovery_error, standardized
-from ...solver import lowest_modes
-from ...weight_matrix import imbalances, ldr_matrix
 from ..ledger import Step
 from .balls import Pair
 

@@ -8,13 +8,18 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from ... import samples
-from ...cloud import Cloud
-from ...inputs import Array, Refusal
-from ...neighbors import Neighbors, distances, each_side
+from ... import Array, Refusal, samples
+from ...embedding import (
+    Neighbors,
+    distances,
+    embed,
+    imbalances,
+    ldr_matrix,
+    lle_matrix,
+    lowest_modes,
+    windows,
+)
 from ...recovery import aligned, recovery_error, standardized
-from ...solver import lowest_modes
-from ...weight_matrix import imbalances, ldr_matrix, lle_matrix
 from ...weights import DEFAULT_REG
 from ..ledger import Hypothesis, Step
 
@@ -75,12 +80,11 @@ class Curve:
     @cached_property
     def neighbors(self) -> Neighbors:
         if self.rule == "nearest":
-            cloud = Cloud.of(self.X, 1, self.K, None)
-            cloud.require_sound_graph()
-            return cloud.neighbors
+            W = embed(self.X, 1, K=self.K, method="lle").W  # refuses a broken graph
+            return Neighbors(W.indices, W.indptr)
         if self.K % 2:
             raise Refusal("The proof takes K/2 neighbours on each side, so K must be even.")
-        return each_side(self.n, self.k)
+        return windows(self.n, self.K)
 
     @property
     def table(self) -> Array:

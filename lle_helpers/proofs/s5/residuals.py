@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import eigsh
 
-from ...inputs import Array
+from ... import Array
 from ..ledger import Hypothesis, Step
 from .curve import Curve
 

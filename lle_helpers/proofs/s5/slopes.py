@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...inputs import Array
+from ... import Array
 from ..ledger import Hypothesis, Step, all_hold
 from .curve import Curve
 

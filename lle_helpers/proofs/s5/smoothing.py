@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...inputs import Array
+from ... import Array
 from ..ledger import NEGLIGIBLE, Hypothesis, Step, all_hold
 from .curve import Curve
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ... import samples
+from ... import Array, samples
 from ...embedding import embed
-from ...inputs import Array
 from ...recovery import aligned
 
 

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from ..weights import Batch
 from .inputs import Array
 from .neighbors import Neighbors, differences
 from .products import WIDE
 from .progress import report
-from .weights import Batch
 from .wide import WideGrams
 
 BATCH_ENTRIES = 2**18

@@ -3,12 +3,12 @@
 import numpy as np
 from scipy import sparse
 
+from ..recovery import standardized
 from .cloud import Cloud
 from .copies import heights
 from .gram_schmidt import squared_lengths
 from .inputs import Array
 from .inverse import times_A
-from .recovery import standardized
 from .solver import ZERO, lowest_modes
 
 

@@ -47,10 +47,18 @@ class Neighbors(NamedTuple):
         return sparse.csr_array((values, *pattern), shape=(n, n))
 
 
-def each_side(n: int, half: int) -> Neighbors:
-    """`half` points either side, for n points in order on a curve. End windows shift inwards."""
+def windows(n: int, K: int, shift: int = 0) -> Neighbors:
+    """For n points in order on a curve: K/2 − shift neighbours before each and K/2 + shift after.
+
+    Windows move inwards at the ends.
+    """
+    if K % 2 or not 0 < K < n or abs(shift) > K // 2:
+        raise Refusal(
+            f"A window needs an even K from 2 to n − 1 = {n - 1}, and a shift of at most K/2; "
+            f"got K = {K} and shift = {shift}."
+        )
     i = np.arange(n)[:, None]
-    window = np.clip(i - half, 0, n - 1 - 2 * half) + np.arange(2 * half)
+    window = np.clip(i - K // 2 + shift, 0, n - 1 - K) + np.arange(K)
     return Neighbors.from_table(window + (window >= i))
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
+from ..weights import Batch, one_sided_refusal, solve_ldr, solve_lle, thin_refusal
 from .batches import batches
 from .inputs import Array, name_rows
 from .neighbors import Neighbors
-from .weights import Batch, one_sided_refusal, solve_ldr, solve_lle, thin_refusal
 
 
 class LDRFit:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..weights import thin_refusal
 from . import graph
 from .copies import Copies
 from .inputs import (
@@ -19,7 +20,6 @@ from .inputs import (
     whole_number,
 )
 from .neighbors import Neighbors, nearest, within
-from .weights import thin_refusal
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Input checks, search, graph and solver. Nothing here is needed to follow the paper."""
