@@ -1,6 +1,7 @@
 """How any answer is judged."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
@@ -17,23 +18,43 @@ class Unanswered(Exception):
     """The answer is still the `...` that the notebook came with."""
 
 
-def exercise(judge: Callable[[Any], str]) -> Callable[[Any], None]:
+@dataclass(frozen=True)
+class Verdict:
+    """What a check returns. It is true only for a right answer, so a program can `assert` it."""
+
+    correct: bool
+    message: str
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+    def _ipython_display_(self) -> None:
+        """The message has been printed, so a notebook shows no more."""
+
+
+def exercise(judge: Callable[[Any], str]) -> Callable[[Any], Verdict]:
     """Make a check from `judge`, which returns what a right answer shows, or raises NotYet."""
 
     @wraps(judge)
-    def check(answer: Any) -> None:
-        try:
-            _require_answer(answer)
-            with np.errstate(all="ignore"):
-                print(f"✓ Correct. {judge(answer)}")
-        except Unanswered:
-            print("Not answered yet: replace the ... and run this cell again.")
-        except (NotYet, Refusal) as hint:
-            print(f"✗ Not yet. {hint}")
-        except Exception as error:  # a student's own code must not stop Run All
-            print(f"✗ Not yet. Your answer raised {type(error).__name__}: {error}")
+    def check(answer: Any) -> Verdict:
+        verdict = _judged(judge, answer)
+        print(verdict.message)
+        return verdict
 
     return check
+
+
+def _judged(judge: Callable[[Any], str], answer: Any) -> Verdict:
+    try:
+        _require_answer(answer)
+        with np.errstate(all="ignore"):
+            return Verdict(True, f"✓ Correct. {judge(answer)}")
+    except Unanswered:
+        return Verdict(False, "Not answered yet: replace the ... and run this cell again.")
+    except (NotYet, Refusal) as hint:
+        return Verdict(False, f"✗ Not yet. {hint}")
+    except Exception as error:  # a student's own code must not stop Run All
+        return Verdict(False, f"✗ Not yet. Your answer raised {type(error).__name__}: {error}")
 
 
 def numbers(answer: Any, shape: tuple[int, ...] | None = ()) -> Array:
@@ -49,7 +70,7 @@ def numbers(answer: Any, shape: tuple[int, ...] | None = ()) -> Array:
             raise NotYet(f"Give {wanted}; yours has shape {array.shape}.")
         array = array.reshape(shape)
     if not np.isfinite(array).all():
-        raise NotYet("Your answer is None, NaN or infinite. Is a `return` missing?")
+        raise NotYet("Your answer holds None, NaN or an infinite value.")
     return array
 
 
@@ -89,3 +110,5 @@ def expect_function(
 def _require_answer(answer: Any) -> None:
     if answer is ... or (isinstance(answer, tuple | list) and any(a is ... for a in answer)):
         raise Unanswered
+    if answer is None:
+        raise NotYet("Your answer is None. Is a `return` missing?")
