@@ -15,9 +15,10 @@ MAY_IMPORT = {
     "core": CORE,
     "proofs": CORE | {"proofs"},
     "exercises": CORE | {"proofs", "exercises"},
-    "live": CORE | DRAWING | {"proofs", "live"},
+    "live": CORE | DRAWING | {"proofs", "live", "classroom"},
     "panels": CORE | {"matplotlib", "proofs", "live", "panels"},
-    "launch": {"jupyterlab"},
+    "classroom": {"classroom", "nbformat"},
+    "launch": {"jupyterlab", "classroom"},
 }
 
 

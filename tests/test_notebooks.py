@@ -6,8 +6,8 @@ import nbformat
 import numpy as np
 import pytest
 
+from lle_helpers.classroom.saving import WIDGET_VIEW
 from tools.catalog import lessons, panel_classes, panel_name
-from tools.refresh import WIDGET_VIEW
 
 each_lesson = pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
 
@@ -76,3 +76,14 @@ def test_after_run_all_any_cell_can_be_run_again(path, capsys):
     first = [printed(source) for source in code]
     for k in [*reversed(range(len(code))), *np.random.default_rng(0).permutation(len(code))]:
         assert printed(code[k]) == first[k], code[k]
+
+
+@each_lesson
+def test_every_panel_is_on_a_slide_beneath_its_own_heading(path):
+    lesson = [cell for cell in cells(path) if "online" not in cell.metadata.get("tags", [])]
+    kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in lesson]
+    assert set(kinds) <= {"slide", "-", "skip"}
+    for k, cell in enumerate(lesson):
+        if any("lle_helpers" in output.get("metadata", {}) for output in cell.get("outputs", [])):
+            assert kinds[k - 1 : k + 1] == ["slide", "-"], cell.source
+            assert lesson[k - 1].source.startswith("#"), cell.source

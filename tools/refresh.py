@@ -7,7 +7,7 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+from lle_helpers.classroom.saving import keep_only_pictures
 
 
 def execute(notebook: Any) -> None:
@@ -16,9 +16,7 @@ def execute(notebook: Any) -> None:
     ).execute()
     notebook.metadata.pop("widgets", None)
     notebook.metadata["language_info"] = {"name": "python", "pygments_lexer": "ipython3"}
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+    keep_only_pictures(notebook)
 
 
 if __name__ == "__main__":

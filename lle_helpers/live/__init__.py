@@ -1,7 +1,8 @@
 """The one mechanism behind every panel."""
 
 from .controls import Choice, Slider, counts, decades, evenly
-from .panel import Panel, State
+from .drawing import State
+from .panel import Panel
 from .reading import Reading, number, number_above
 
 __all__ = [

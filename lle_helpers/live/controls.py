@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from ..inputs import Refusal
+from .. import Refusal
 from .reading import number
 
 
@@ -56,7 +56,8 @@ class Slider:
         return widgets.SelectionSlider(options=self.stops(value), value=value, **self._look())
 
     def move(self, widget: widgets.Widget, value: Any) -> None:
-        widget.options = self.stops(value)
+        if value not in self.values:
+            widget.options = self.stops(value)
         widget.value = value
 
     def _look(self) -> dict[str, Any]:

@@ -13,23 +13,6 @@ from ..proofs.ledger import Hypothesis, Step
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 LEDGER_HEADINGS = ("step", "claim", "left side", "right side", "slack")
 
-# Colours are set in pairs on a white card, so JupyterLab's dark theme cannot hide anything.
-CSS = """<style>
-.lle-readout {background: #fff; color: #222; font-size: 15px; line-height: 1.35; padding: 2px 8px}
-.lle-readout .lle-says {margin: 2px 0; min-height: 1.35em}
-.lle-lamps {display: flex; flex-wrap: wrap; gap: 3px 5px; font-size: 13.5px}
-.lle-lamp {padding: 1px 5px; border-radius: 9px; background: #dff3ec; color: #064d39}
-.lle-lamp.lle-fails {background: #fde3d3; color: #862f00}
-.lle-readout table.lle-ledger {width: 100%; border-collapse: collapse; font-size: 14px;
-  margin: 2px 0; color: #222; table-layout: auto; font-variant-numeric: tabular-nums}
-.lle-readout .lle-ledger td, .lle-readout .lle-ledger th {padding: 0 6px; text-align: left;
-  border-bottom: 1px solid #e4e4e4; white-space: nowrap; background: #fff; line-height: 1.35}
-.lle-ledger td:nth-child(n+3) {width: 11%}
-.lle-ledger td:last-child {width: 23%}
-.lle-ledger .lle-unclaimed {color: #757575}
-.lle-bar {display: inline-block; height: 9px; margin-right: 5px; background: #d55e00}
-</style>"""
-
 
 def number(value: float | np.number, figures: int = 2, *, plain_from: float = 1e-3) -> str:
     """A number for people, with few enough figures to be the same on any machine.
@@ -96,12 +79,7 @@ class Reading:
     lamps: Sequence[Hypothesis] = ()
     steps: Sequence[Step] = ()
     refused: bool = False
-
-    @property
-    def sentence(self) -> str:
-        if all(lamp.holds for lamp in self.lamps):
-            return self.says
-        return f"{self.says} A hypothesis fails, so the theorem makes no claim."
+    off_scale: str = ""  # added by the canvas
 
     def html(self, with_ledger: bool) -> str:
         lamps = "".join(
@@ -110,12 +88,13 @@ class Reading:
             for lamp in self.lamps
         )
         return (
-            f'<div class="lle-readout"><div class="lle-lamps">{lamps}</div>'
-            f'<div class="lle-says" role="status">{escape(self.sentence)}</div>'
-            f"{self._ledger_html() if with_ledger and self.steps else ''}</div>"
+            f'<div class="lle-readout"><div class="lle-says" role="status">{escape(self.says)}'
+            f'</div><div class="lle-lamps">{lamps}</div>'
+            f'<div class="lle-off-scale">{escape(self.off_scale)}</div>'
+            f"{self.ledger_html() if with_ledger and self.steps else ''}</div>"
         )
 
-    def _ledger_html(self) -> str:
+    def ledger_html(self) -> str:
         rows = ["<tr>" + "".join(f"<th>{heading}</th>" for heading in LEDGER_HEADINGS) + "</tr>"]
         for step in self.steps:
             cells = [escape(cell) for cell in ledger_cells(step)]

@@ -1,35 +1,21 @@
 """A panel's widgets: controls, presets, picture and readout."""
 
-import time
+import json
 from collections.abc import Callable
 from functools import partial
 from html import escape
+from importlib.resources import files
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as widgets
 from traitlets import Unicode
 
-from .ahead import SLOW, Ahead, stop_rules
-from .controls import Choice, Slider
-from .reading import CSS
-from .reruns import replace_earlier_views
+from .controls import Slider
+from .drawing import FORMATS, Drawing
 
-if TYPE_CHECKING:
-    from .panel import Panel
-
-PANEL_CSS = """<style>
-.lle-panel .widget-label, .lle-panel .widget-readout, .lle-panel select {font-size: 15px}
-.lle-panel .widget-readout {min-width: 0; flex: 0 0 66px; text-align: left}
-.lle-panel .slider-container {margin: 0 8px}
-.lle-panel .widget-inline-hbox {align-items: center}
-.lle-panel .widget-button {font-size: 14px; padding: 0 8px; height: 25px; line-height: 25px}
-.lle-panel .widget-html, .lle-panel .widget-image {margin: 0}
-.lle-panel .lle-stage {position: relative; flex: none}
-.lle-stage > .widget-box {position: static}
-.lle-panel .noUi-handle:focus-visible {outline: 2px solid #0072b2; outline-offset: 2px}
-</style>"""
+CSS, SCRIPT = ((files(__package__) / name).read_text("utf-8") for name in ("panel.css", "panel.js"))
 
 
 class Picture(widgets.Image):
@@ -39,96 +25,95 @@ class Picture(widgets.Image):
 
 
 class View:
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Drawing) -> None:
         self.panel = panel
         self._following = False
-        self.ahead = Ahead(panel)
         self.controls = {control.name: self._control(control) for control in panel.controls}
-        self.image = Picture(format="png", layout={"width": "100%"})
+        self.image = Picture(format="png")
         self.image.tooltip = panel.description
         self.readout = widgets.HTML()
-        actions = {name: partial(panel.set, **panel.preset_state(name)) for name in panel.presets}
-        actions["Reset"] = partial(panel.set, **panel.opening_state)
-        actions |= {format: partial(self._save, format) for format in ("PDF", "PNG")}
-        self.buttons = {name: _button(name, action) for name, action in actions.items()}
-        self.buttons["Reset"].layout.margin = "2px 2px 2px auto"
-        for format in ("PDF", "PNG"):
-            self.buttons[format].tooltip = f"Save this figure as {format}, beside the notebook"
-        columns = 2 if len(self.controls) in (2, 4) else 3
-        grid = {"grid_template_columns": f"repeat({columns}, minmax(0, 1fr))", "grid_gap": "0 8px"}
-        stage = widgets.VBox([self.image, self.readout, self.ahead.box]).add_class("lle-stage")
-        stops = max(len(control.options) for control in self.controls.values())
+        self.buttons: dict[str, widgets.Button] = {}
+        presets = [self._button(name, partial(panel.set, preset=name)) for name in panel.presets]
+        reset = self._button("Reset", partial(panel.set, **panel.opening_state))
+        self.ledger = widgets.ToggleButton(description="Ledger")
+        self.ledger.tooltip = "Show both sides of each step of the proof, measured"
+        self.ledger.layout.display = None if panel.with_ledger else "none"
+        self.ledger.observe(lambda _: self.refresh(), "value")
+        tools = [reset.add_class("lle-tools"), self.ledger, self._button("Save…", self._offer)]
+        self._saving = widgets.HBox().add_class("lle-buttons")
         parts = [
-            widgets.HTML(CSS + PANEL_CSS + stop_rules(stops + 1), layout={"display": "none"}),
-            widgets.GridBox(list(self.controls.values()), layout=grid),
-            widgets.HBox(list(self.buttons.values()), layout={"flex_flow": "row wrap"}),
-            stage,
+            # An HTML widget runs no <script>, but it does fire a style's `load`.
+            widgets.HTML(f'<style onload="{escape(SCRIPT)}">{CSS}</style>'),
+            widgets.Box(list(self.controls.values())).add_class("lle-controls"),
+            widgets.HBox([*presets, *tools]).add_class("lle-buttons"),
+            self._saving,
+            widgets.VBox([self.image, self.readout]).add_class("lle-stage"),
         ]
-        self.box = widgets.VBox(parts, layout={"width": "100%", "max_width": "900px"})
-        self.box.add_class("lle-panel")
+        self.box = widgets.VBox(parts).add_class("lle-panel")
         self.refresh()
 
     def refresh(self) -> None:
         """Bring every widget up to the panel's state."""
         self._following = True
+        shown = []
         try:
             for control in self.panel.controls:
                 widget, value = self.controls[control.name], self.panel.state[control.name]
                 if widget.value != value:
-                    self.ahead.drop()
                     control.move(widget, value)
+                shown.append(control.show(value))
             self.image.value, reading = self.panel.frame()
-            self.readout.value = reading.html(self.panel.with_ledger)
+            words = reading.html(self.ledger.value)
         except Exception as error:  # JupyterLab shows nothing of an error in a callback
-            self._say(f"This panel failed: {error!r}")
+            self.image.value, words = b"", _alert(f"This panel failed: {error!r}")
+            raise
+        except KeyboardInterrupt:
+            self.image.value, words = b"", _alert("Interrupted. Move a control to draw again.")
             raise
         finally:
             self._following = False
-
-    def shown(self) -> dict[str, Any]:
-        """The widget's display data."""
-        replace_earlier_views(self)
-        return {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id}
+            self.readout.value = f'<div data-shown="{escape(json.dumps(shown))}">{words}</div>'
 
     def close(self) -> None:
-        self.ahead.drop()
-        for widget in (self.box, *self.ahead.pages):
-            _close(widget)
-        del self.panel.view
+        _close(self.box)
 
     def _control(self, control: Slider) -> widgets.Widget:
         def moved(change: Any) -> None:
-            if self._following:
-                return
-            if widget is not self.ahead.slider:
-                self.ahead.drop()
-            start = time.perf_counter()
-            self.panel.set(**{control.name: change.new})
-            if not isinstance(control, Choice) and time.perf_counter() - start < SLOW:
-                self.ahead.follow(control.name, widget)
+            if not self._following:
+                self.panel.set(**{control.name: change.new})
 
         widget = control.widget(self.panel.state[control.name])
         widget.observe(moved, "value")
         return widget
 
+    def _button(self, name: str, action: Callable[[], None]) -> widgets.Button:
+        self.buttons[name] = widgets.Button(description=name)
+        self.buttons[name].on_click(lambda _: action())
+        return self.buttons[name]
+
+    def _offer(self) -> None:
+        """Show or hide the ways to save."""
+        earlier, self._saving.children = self._saving.children, ()
+        for widget in earlier:
+            _close(widget)
+        if not earlier:
+            self.alone = widgets.Checkbox(description="the figure alone", indent=False)
+            buttons = [self._button(name.upper(), partial(self._save, name)) for name in FORMATS]
+            self._saving.children = [self.alone.add_class("lle-tools"), *buttons]
+
     def _save(self, format: str) -> None:
-        paths = (Path(f"{type(self.panel).__name__}-{k}.{format.lower()}") for k in count(1))
+        paths = (Path(f"{type(self.panel).__name__}-{k}.{format}") for k in count(1))
         path = next(path for path in paths if not path.exists())
         try:
-            self.panel.save(path)
-            self._say(f"Saved {path.resolve()}")
+            self.panel.save(path, alone=self.alone.value)
+            self.readout.value += _alert(f"Saved {path.resolve()}")
         except OSError as error:
-            self._say(f"Not saved: {error}. Use this panel's save(path) with another folder.")
-
-    def _say(self, text: str) -> None:
-        self.ahead.drop()  # its frames would cover the message
-        self.readout.value += f'<div class="lle-readout" role="alert"><b>{escape(text)}</b></div>'
+            advice = "Use this panel's save(path) with another folder."
+            self.readout.value += _alert(f"Not saved: {error}. {advice}")
 
 
-def _button(name: str, action: Callable[[], None]) -> widgets.Button:
-    button = widgets.Button(description=name, layout={"width": "auto"})
-    button.on_click(lambda _: action())
-    return button
+def _alert(text: str) -> str:
+    return f'<div class="lle-readout" role="alert"><b>{escape(text)}</b></div>'
 
 
 def _close(widget: widgets.Widget) -> None:

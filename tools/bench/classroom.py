@@ -1,8 +1,9 @@
-"""A student's kernel on one thread: Run All, then 2,000 slider moves and 20 re-runs, shuffled"""
+"""A student's kernel on one thread: Run All, then 400 slider moves and 4 re-runs, shuffled"""
 
 import json
 import os
 import random
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,20 +15,21 @@ from jupyter_client.manager import start_new_kernel
 from ..catalog import lessons
 from .measure import heading, row, seconds
 
-MOVES, RERUNS = 2000, 20
+MOVES, RERUNS = 400, 4
 MOVE = """
 import random as _random
 from lle_helpers.live import reruns as _reruns
 def _move(seed):
     draw = _random.Random(seed)
-    views = [view for _, shown in _reruns.shown_in_cell.values() for view in shown]
+    views = [panel.view for _, shown in _reruns.shown_in_cell.values() for panel in shown]
     control = draw.choice(list(draw.choice(views).controls.values()))
     control.index = draw.randrange(len(control.options))
 """
 
 
 class Kernel:
-    def __init__(self) -> None:
+    def __init__(self, name_cell: Callable[[Any], Any] = lambda cell: {"cellId": cell}) -> None:
+        self.name_cell = name_cell
         self.manager, self.client = start_new_kernel(env=os.environ | {"OMP_NUM_THREADS": "1"})
         self.process = psutil.Process(self.manager.provisioner.pid)  # type: ignore[union-attr]
 
@@ -35,7 +37,7 @@ class Kernel:
         """Run code as JupyterLab does, and raise if it raises or writes to stderr."""
         session = self.client.session
         content = {"code": code, "silent": False, "store_history": bool(cell_id)}
-        request = session.msg("execute_request", content, metadata={"cellId": cell_id})
+        request = session.msg("execute_request", content, metadata=self.name_cell(cell_id))
         self.client.shell_channel.send(request)
         while True:
             message: dict[str, Any] = self.client.get_iopub_msg()

@@ -14,7 +14,7 @@ from nbconvert import HTMLExporter
 from nbconvert.filters import markdown2html
 from pygments.formatters import HtmlFormatter
 
-from lle_helpers.live.reading import CSS
+from lle_helpers.live.view import CSS
 
 from ..catalog import ROOT, lessons
 from ..refresh import execute
@@ -67,7 +67,10 @@ def _write_page(site: Path, name: str, title: str, body: str, titles: dict[str, 
         for other, full in {"index": TITLE, **titles}.items()
     )
     page = Template((HERE / "page.html").read_text("utf-8")).substitute(
-        title=escape(title), readout_style=CSS, navigation="".join(links), body=body
+        title=escape(title),
+        readout_style=CSS,
+        navigation="".join(links),
+        body=body,
     )
     (site / f"{name}.html").write_text(page, "utf-8")
 

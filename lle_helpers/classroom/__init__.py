@@ -1,0 +1,1 @@
+"""The lessons as files: how they are saved, copied and handed out."""

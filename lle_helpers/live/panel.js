@@ -1,0 +1,22 @@
+// Runs once for each panel on the page, with `this` inside it.
+const panel = this.closest(".lle-panel");
+
+const check = () => {
+  const controls = panel.querySelector(".lle-controls");
+  const drawn = panel.querySelector("[data-shown]");
+  if (!controls || !drawn) return;
+  // Keys belong to the control that has the focus, not to the notebook's shortcuts.
+  controls.dataset.lmSuppressShortcuts = true;
+  // A slider ignores a number that is typed into its readout.
+  for (const readout of controls.querySelectorAll("[contenteditable=true]")) {
+    readout.contentEditable = false;
+  }
+  const wanted = JSON.parse(drawn.dataset.shown);
+  const settings = [...controls.querySelectorAll(".widget-readout, select")];
+  const differs = (setting, k) => (setting.value ?? setting.textContent) !== wanted[k];
+  panel.toggleAttribute("data-behind", settings.some(differs));
+};
+
+new MutationObserver(check).observe(panel, { subtree: true, childList: true });
+panel.addEventListener("change", check);
+check();
