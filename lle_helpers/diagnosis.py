@@ -1,27 +1,32 @@
 """Do the hypotheses of the proofs hold on these points?"""
 
 import textwrap
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from html import escape
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._numerics.blas import linalg_for
-from ._numerics.cloud import Cloud
-from ._numerics.coordinates import coordinates
+from ._numerics.cloud import Cloud, Graph
+from ._numerics.coordinates import UNRESOLVED, coordinates
+from ._numerics.graph import unrolled_by_paths
 from ._numerics.inputs import Array, Refusal, name_rows
-from ._numerics.progress import watched
-from ._numerics.solver import ZERO
-from ._numerics.weight_matrix import LDRFit, imbalances
+from ._numerics.progress import memory_advice, watched
+from ._numerics.svd import RANK_TOLERANCE
+from .embedding import imbalances, ldr_fit, lle_matrix
+from .recovery import recovery_error
 from .stability import is_flat, tolerated_noise
-from .weights import GRAM_TOLERANCE, Batch, spectrum
+from .weights import DEFAULT_REG, require_weights
 
 TOLERATED_CHANGE = 0.1
-# Rules of thumb, not theorems. docs/api.md says how they were checked.
+# Rules of thumb, not theorems. docs/performance.md says how they were checked.
 MOST_POINTS = 0.9
+THICK = 0.3
 STRAINED_ALPHA = 0.95
 SEPARATED = 0.01
+FEW_POINTS = 0.04
+DISTORTED = 0.08
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,13 +39,18 @@ class Diagnosis:
     alpha: Array
     noise_tolerance: Array  # ε, in the units of X, that provably moves w by at most 10% of ‖w‖
     duplicate: Array  # whether the row repeats an earlier one
+    row_names: Array  # what the advice calls each row
+    constant_columns: Array  # their positions
+    smaller_d: int | None  # the least dimension below d at which most points meet (A1)
     pieces: Array  # sizes, largest first
     closed_groups: Array
     least_K: int | None  # what mends a broken graph; None if it is sound or too much is needed
     least_radius: float | None
-    eigenvalues: Array | None  # the embedding's d and the next; None where `embed` refuses
-    Y: Array | None  # the embedding by the paper's weights
-    refusal: str | None  # what `embed` would say
+    refusal: str | None = None  # what `embed` would say; then the rest are None
+    eigenvalues: Array | None = None  # the embedding's d and the next
+    Y: Array | None = None  # the embedding by the paper's weights
+    distortion: float | None = None  # Y's recovery error, were path lengths in the graph the truth
+    plain_distortion: float | None = None  # plain LLE's, which is tried where Y is distorted
 
     @property
     def a1(self) -> Array:
@@ -56,12 +66,35 @@ class Diagnosis:
         if self.eigenvalues is None:
             return None
         last, following = self.eigenvalues[-2:]
-        return float(last / following) if following > ZERO else 1.0
+        return float(last / following) if following**0.5 - last**0.5 > UNRESOLVED else 1.0
 
     @property
     def small_closed_group(self) -> bool:
         """Such a group can shrink to a spot while every other check passes."""
         return bool(self.closed_groups[0] < MOST_POINTS * len(self.alpha))
+
+    @property
+    def thick_rows(self) -> Array:
+        """Where the neighbours are far from flat, worst first. One such row can bend all of Y."""
+        rows = np.flatnonzero(self.thickness > THICK)
+        return rows[np.argsort(-self.thickness[rows].round(6), kind="stable")]
+
+    @property
+    def carrying_rows(self) -> Array:
+        """The rows that hold half of the variance of a column of Y, if they are few."""
+        if self.Y is None:
+            return np.arange(0)
+        squares = self.Y**2
+        order = np.argsort(-squares, axis=0)
+        held = np.take_along_axis(squares, order, axis=0).cumsum(axis=0)
+        counts = np.sum(held < len(squares) / 2, axis=0) + 1
+        few = counts.min() <= FEW_POINTS * len(squares)
+        return order[: counts.min() * few, counts.argmin()]
+
+    @property
+    def plain_is_better(self) -> bool:
+        plain, paper = self.plain_distortion, self.distortion or 0
+        return plain is not None and plain < min(0.8 * paper, paper - 0.03)
 
     @property
     def verdict(self) -> str:
@@ -70,15 +103,29 @@ class Diagnosis:
 
     @property
     def advice(self) -> list[str]:
-        if self.refusal:
-            return [self.refusal]
-        notes = self._doubts() or ["Most points meet the hypotheses, and no rival comes close."]
-        if len(strained := np.flatnonzero(self.alpha > STRAINED_ALPHA)):
+        notes = [self.refusal] if self.refusal else self._doubts()
+        notes = notes or ["Most points meet the hypotheses, and no rival comes close."]
+        if self.plain_is_better:
             notes.append(
-                f"α is above {STRAINED_ALPHA} at {name_rows(strained)}, where the weights "
+                f"Plain LLE distorts these points less ({self.plain_distortion:.2f} against "
+                f'{self.distortion:.2f}). Try embed with method="lle".'
+            )
+        if not self.refusal and len(strained := np.flatnonzero(self.alpha > STRAINED_ALPHA)):
+            notes.append(
+                f"α is above {STRAINED_ALPHA} at {self._name(strained)}, where the weights "
                 "extrapolate. Look for outliers or gaps there."
             )
-        if self.d > 1:
+        if len(repeats := np.flatnonzero(self.duplicate)):
+            notes.append(
+                f"An earlier row is repeated at {self._name(repeats)}. To drop repeats and keep "
+                "the order, index X and its labels with ~report.duplicate."
+            )
+        if len(self.constant_columns):
+            notes.append(
+                f"Nothing varies in {name_rows(self.constant_columns, 'column')}. That changes "
+                "no distance, but leave such columns out before dividing by the deviation."
+            )
+        if self.d > 1 and not self.refusal:
             notes.append(
                 "For d > 1 the proofs promise a continuous embedding, not an undistorted one. "
                 "Compare it with modified LLE or LTSA."
@@ -87,11 +134,28 @@ class Diagnosis:
 
     def _doubts(self) -> list[str]:
         doubts = []
-        if self.a1.mean() < MOST_POINTS:
+        if self.smaller_d:
+            doubts.append(
+                f"Most neighbourhoods are nearly {self.smaller_d}-dimensional, so d = {self.d} is "
+                f"too large, and the weights fit curvature or noise. Use d = {self.smaller_d}."
+            )
+        elif self.a1.mean() < MOST_POINTS:
             doubts.append(
                 f"Many neighbourhoods are not nearly {self.d}-dimensional, so the proofs do not "
                 "vouch for the result. If noise is the cause, widen them; if curvature, narrow "
                 "them or add points. Otherwise try a larger d."
+            )
+        if len(self.thick_rows) and not self.smaller_d:
+            doubts.append(
+                f"The neighbours are far from flat at {self._name(self.thick_rows)} (worst "
+                "first), and the embedding can bend or fold there. Look for a corner, a "
+                "near-crossing or a stray point."
+            )
+        if len(self.carrying_rows):
+            doubts.append(
+                "A few points carry the embedding: half of a coordinate's variance is in "
+                f"{self._name(self.carrying_rows)}. Drop them if they are outliers, or take more "
+                "neighbours."
             )
         if (self.eigenvalue_ratio or 0) >= SEPARATED:
             doubts.append(
@@ -103,7 +167,15 @@ class Diagnosis:
                 f"No neighbour arrow leaves a group of only {self.closed_groups[0]:,} points, so "
                 "that group may shrink to a spot. Take more neighbours."
             )
+        if (self.distortion or 0) > DISTORTED and not doubts:
+            doubts.append(
+                f"The embedding differs by {self.distortion:.2f} from the lengths of paths through "
+                "the points, so it stretches some parts more than others. Try another K."
+            )
         return doubts
+
+    def _name(self, rows: Array) -> str:
+        return name_rows(self.row_names[rows])
 
     def _findings(self) -> list[tuple[str, str]]:
         n, tolerance = len(self.alpha), self.noise_tolerance
@@ -148,64 +220,69 @@ def _counted(sizes: Array, noun: str) -> str:
     return f"1 {noun}" if len(sizes) == 1 else f"{len(sizes):,} {noun}s, {name_rows(sizes, 'size')}"
 
 
+@memory_advice()
 def diagnose(
-    X: ArrayLike, d: int, *, K: int | None = None, radius: float | None = None
+    X: ArrayLike,
+    d: int,
+    *,
+    K: int | None = None,
+    radius: float | None = None,
+    row_names: ArrayLike | None = None,
 ) -> Diagnosis:
     """Check the rows of `X` (n, D) against the proofs' hypotheses. Arguments are as in `embed`.
 
     Points that `embed` refuses are described. Only malformed or oversized input raises.
+    The advice counts rows from 0, unless `row_names` gives each a name or number.
 
     >>> report = diagnose([[0], [1], [3], [100], [101], [103]], 1, K=2)
     >>> report.verdict, report.pieces.tolist(), report.least_K
     ('refused', [3, 3], 3)
     """
-    return watched(lambda: diagnose_cloud(Cloud.of(X, d, K, radius)))
+    cloud = Cloud.of(X, d, K, radius)
+    n = len(cloud.X)
+    names = np.arange(n) if row_names is None else np.array(row_names, dtype=object)
+    if names.shape != (n,):
+        raise Refusal(f"row_names must name each of the {n} rows of X; got shape {names.shape}.")
+    return watched(lambda: _diagnosis(cloud, names), cloud.is_large)
 
 
-def diagnose_cloud(cloud: Cloud) -> Diagnosis:
-    n, d, counts = len(cloud.X), cloud.d, cloud.neighbors.counts
-    around_gap = np.zeros((n, 2))
-
-    def visit(rows: Array, batch: Batch) -> None:
-        around_gap[rows] = _around_gap(batch, d)
-
-    fit = LDRFit(cloud.X, cloud.neighbors, d, visit)
-    spanning = ~fit.thin & (counts > d)
-    alpha = np.where(spanning & ~fit.one_sided, imbalances(fit.unchecked), 1.0)
-    thickness = np.ones(n)
-    lambda_d, lambda_next = around_gap.T
-    thickness[spanning] = lambda_next[spanning] / lambda_d[spanning]
-    tolerance = tolerated_noise(lambda_d - lambda_next, alpha, TOLERATED_CHANGE)
-
-    eigenvalues = Y = refusal = None
-    try:
-        cloud.require_sound_graph()
-        eigenvalues, Y = coordinates(cloud, fit.matrix(), spare=1)
-    except Refusal as error:
-        refusal = str(error)
-    mending = cloud.mending if len(cloud.lonely) or len(cloud.groups.closed) > 1 else None
-    return Diagnosis(
+def _diagnosis(cloud: Cloud, names: Array) -> Diagnosis:
+    X, d, graph = cloud.X, cloud.d, Graph(cloud)
+    W, singular_values, missing = ldr_fit(X, graph.neighbors, d)
+    alpha = np.where(missing, 1.0, imbalances(W))
+    this, following = singular_values[:, :-1], singular_values[:, 1:]
+    spanned = this > RANK_TOLERANCE * this[:, :1]
+    thickness = np.divide(following, this, out=np.ones_like(this), where=spanned)  # for 1 to d
+    flat_below_d = np.flatnonzero(is_flat(thickness[:, :-1]).mean(axis=0) >= MOST_POINTS) + 1
+    tolerance = tolerated_noise(this[:, -1] - following[:, -1], alpha, TOLERATED_CHANGE)
+    report = Diagnosis(
         d=d,
-        neighbor_counts=counts,
-        thickness=thickness,
+        neighbor_counts=graph.neighbors.counts,
+        thickness=thickness[:, -1],
         alpha=alpha,
         noise_tolerance=np.ldexp(tolerance, cloud.exponent),
         duplicate=cloud.copies.number > 0,
-        pieces=cloud.groups.pieces,
-        closed_groups=cloud.groups.closed,
-        least_K=int(mending) if mending and cloud.K else None,
-        least_radius=None if cloud.K else mending,
-        eigenvalues=eigenvalues,
-        Y=Y,
-        refusal=refusal,
+        row_names=names,
+        constant_columns=np.flatnonzero(np.ptp(X, axis=0) == 0),
+        smaller_d=int(flat_below_d[0]) if len(flat_below_d) else None,
+        pieces=graph.pieces,
+        closed_groups=graph.closed,
+        least_K=graph.least_K,
+        least_radius=graph.least_radius,
     )
-
-
-def _around_gap(batch: Batch, d: int) -> Array:
-    """λ_d and λ_{d+1} of each neighbourhood: (m, 2)."""
-    squares = linalg_for(batch.gram).eigvalsh(batch.gram)[:, ::-1]
-    squares = np.c_[squares, np.zeros(len(squares))]
-    values = np.sqrt(np.maximum(squares[:, d - 1 : d + 1], 0))
-    for some in batch.in_parts(squares[:, d - 1] <= GRAM_TOLERANCE * squares[:, 0]):
-        values[some] = spectrum(batch.points(some), d).singular_values[:, d - 1 : d + 1]
-    return values
+    try:
+        neighbors = graph.sound_neighbors()
+        require_weights(missing, singular_values, "row")
+        eigenvalues, Y = coordinates(cloud, W)
+    except Refusal as error:
+        message = str(error).replace(name_rows(error.rows), name_rows(names[error.rows]), 1)
+        return replace(report, refusal=message)
+    by_paths = unrolled_by_paths(X, neighbors, d, cloud.copies.key)
+    distortion, plain = recovery_error(Y, by_paths), None
+    if distortion > DISTORTED:
+        with suppress(Refusal):
+            plain_Y = coordinates(cloud, lle_matrix(X, neighbors, DEFAULT_REG))[1]
+            plain = recovery_error(plain_Y, by_paths)
+    return replace(
+        report, eigenvalues=eigenvalues, Y=Y, distortion=distortion, plain_distortion=plain
+    )

@@ -102,7 +102,7 @@ FORMS = {
     "sound": (samples.ring(EVEN), 1, 4, ["holds at 200 of 200", ": separated", "no rival"]),
     "flat": (samples.disc(1200), 2, 12, ["1,200 of 1,200", "under 1e-06", "modified LLE"]),
     "noisy": (samples.with_noise(samples.ring(EVEN), 0.01), 1, 12, ["doubtful", "widen them"]),
-    "loop": (samples.ring(EVEN[1:], turn=1), 1, 4, ["is 1: not separated", "closed loop"]),
+    "loop": (samples.ring(EVEN[1:], turn=1) * [1, 0.8], 1, 4, [": not separated", "closed loop"]),
     "outlier": (np.r_[samples.ring(EVEN), [[0.3, 0]]], 1, 8, ["above 0.95 at row 200"]),
     "copies": (samples.ring(np.r_[EVEN, EVEN[50], EVEN[90]]), 1, 8, ["Duplicate rows 2"]),
     "pieces": (

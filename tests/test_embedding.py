@@ -12,8 +12,8 @@ from sklearn.manifold import LocallyLinearEmbedding
 
 import lle_helpers as lle
 from lle_helpers import samples
-from lle_helpers._numerics import factors, inverse, neighbors, solver, wide
-from lle_helpers.embedding import ldr_matrix
+from lle_helpers._numerics import factors, neighbors, solver
+from lle_helpers.embedding import windows
 from lle_helpers.recovery import recovery_error
 
 
@@ -112,118 +112,6 @@ def test_search_is_exact_where_the_density_jumps_from_cell_to_cell(D, K):
     assert_finds_the_nearest(X, K)
 
 
-def test_queries_and_cells_break_ties_alike(monkeypatch):
-    grid, tables = np.indices((30, 30)).reshape(2, -1).T / 7, []
-    for by_cells in (True, False):
-        monkeypatch.setattr(neighbors, "_cells_are_quicker", lambda *_, answer=by_cells: answer)
-        tables.append(np.sort(neighbors.nearest(grid, 10).indices.reshape(-1, 10)))
-    assert np.array_equal(*tables)
-
-
-@pytest.mark.parametrize(
-    "way, X, K",
-    [
-        ("_banded", parabola(900), 8),
-        ("_sparse", np.random.default_rng(0).random((1500, 3)), 10),
-        ("_dense", CLOUDS["no structure"], 60),
-        ("_eliminating", np.random.default_rng(0).normal(size=(1500, 12)), 8),
-    ],
-)
-def test_each_kind_of_factor_is_chosen_and_solves(way, X, K, monkeypatch):
-    W = lle.embed(X, 1, K=K).W
-    expected = np.eye(len(X)) - W.toarray()
-    monkeypatch.setattr(factors, way, spy := Mock(wraps=getattr(factors, way)))
-    solve = factors.factor(W).solve
-    assert spy.called
-    for matrix, transposed in ((expected, False), (expected.T, True)):
-        B = matrix @ np.random.default_rng(1).normal(size=(len(X), 2))
-        assert np.abs(matrix @ solve(B, transposed) - B).max() < 1e-8
-
-
-@pytest.mark.parametrize("way", ["banded", "sparse", "dense"])
-def test_a_last_pivot_of_exactly_zero_still_gives_the_null_vector(way):
-    W = sparse.csr_array(np.roll(np.eye(8), 1, axis=1))
-    sweep = factors._Sweep.of(W)
-    arguments = {"banded": (sweep, 7, float), "sparse": (sweep,), "dense": (float,)}[way]
-    null = getattr(factors, f"_{way}")(W, *arguments, 1.0)(np.ones((8, 1)), False)
-    assert null / null[0] == pytest.approx(1)
-
-
-def roughness_of_factors(monkeypatch):
-    """A list that will say, of each factor made, whether it was rough."""
-    made = []
-
-    def recording(W, may_be_rough):
-        made.append((found := factors.factor(W, may_be_rough)).rough)
-        return found
-
-    monkeypatch.setattr(inverse, "factor", recording)
-    return made
-
-
-def assert_matches_a_dense_svd(found):
-    n, d = found.Y.shape
-    _, values, vectors = np.linalg.svd(np.eye(n) - found.W.toarray())
-    # The SVD itself is good to a few units of 1e-16.
-    assert found.eigenvalues**0.5 == pytest.approx(values[-2 : -d - 2 : -1], 1e-9, 1e-15)
-    assert recovery_error(found.Y, vectors[-d - 1 : -1].T) < 1e-6
-
-
-@pytest.mark.parametrize("name, K", [("roll", 60), ("no structure", 60), ("no structure", 12)])
-def test_a_rough_factor_gives_the_exact_answer(name, K, monkeypatch):
-    made = roughness_of_factors(monkeypatch)
-    assert_matches_a_dense_svd(lle.embed(CLOUDS[name], 2, K=K))
-    assert made == [True]
-
-
-@pytest.mark.parametrize("bend", [0.05, 0.07, 0.1, 0.15])
-def test_an_eigenvalue_at_the_edge_of_a_rough_factors_reach_keeps_its_digits(bend):
-    assert_matches_a_dense_svd(lle.embed(parabola(700) * [1, bend], 1, K=150))
-
-
-@pytest.mark.parametrize("bend", [0.02, 3e-3, 3e-4])
-def test_a_rough_factor_gives_way_where_it_cannot_see_the_eigenvalue(bend, monkeypatch):
-    made = roughness_of_factors(monkeypatch)
-    assert_matches_a_dense_svd(lle.embed(parabola(700) * [1, bend], 1, K=150))
-    assert made == [True, False]
-
-
-def test_a_rough_factor_gives_way_if_it_is_slow_to_converge(monkeypatch):
-    made = roughness_of_factors(monkeypatch)
-    monkeypatch.setattr(inverse, "MAX_ROUGH_STEPS", 2)
-    assert_matches_a_dense_svd(lle.embed(CLOUDS["no structure"], 2, K=60))
-    assert made == [True, False]
-
-
-def test_a_long_factorisation_is_not_banded_as_that_cannot_be_interrupted(monkeypatch):
-    banded = lle.embed(parabola(900), 1, K=8)
-    monkeypatch.setattr(factors, "MAX_BAND_WORK", 900)
-    monkeypatch.setattr(factors, "_banded", Mock(side_effect=AssertionError))
-    assert recovery_error(lle.embed(parabola(900), 1, K=8).Y, banded.Y) < 1e-5
-
-
-@pytest.mark.parametrize("n, K, whole", [(700, 8, False), (700, 60, True), (301, 8, True)])
-@pytest.mark.parametrize("offset", [0, 1e6])
-def test_shared_products_keep_their_digits_far_from_the_centre(n, K, whole, offset):
-    X = np.random.default_rng(0).normal(size=(n, 530))
-    X[:100] += offset
-    near = neighbors.nearest(X, K)
-    grams = wide.WideGrams(X, near)
-    rows = np.argsort(grams.cell)
-    members = near.indices.reshape(-1, K)[rows]
-    X_i = X[members] - X[rows, None]
-    assert np.abs(grams.of(rows, members) - X_i @ X_i.mT).max() < 1e-10
-    assert (grams._whole is not None) == whole
-
-
-def test_products_kept_from_a_search_are_not_used_for_other_points():
-    X, moved = np.random.default_rng(0).normal(size=(2, 100, 130))
-    near = neighbors.nearest(X, 8)
-    assert near.products
-    expected = lle.ldr_weights(moved[near.indices.reshape(-1, 8)] - moved[:, None], 2)
-    assert ldr_matrix(moved, near, 2).data == pytest.approx(expected.ravel())
-
-
 @pytest.mark.parametrize("D, K", [(70, 90), (200, 45), (200, 90)])
 def test_large_neighbourhoods_match_a_direct_computation(D, K):
     X = samples.with_noise(lifted(ROLL[:200], D), 0.02)
@@ -251,7 +139,7 @@ def test_the_next_eigenvalue_survives_beside_exact_zeros(seed):
 
 
 def test_each_side_shifts_its_window_at_the_ends():
-    table = neighbors.windows(5, 2).indices.reshape(5, 2)
+    table = windows(5, 2).indices.reshape(5, 2)
     assert table.tolist() == [[1, 2], [0, 2], [1, 3], [2, 4], [2, 3]]
 
 

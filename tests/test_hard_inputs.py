@@ -369,7 +369,7 @@ def test_a_long_run_shows_progress_and_can_be_interrupted(interruptible, monkeyp
             stopped.set()
 
     with pytest.raises(KeyboardInterrupt):
-        progress.watched(work)
+        progress.watched(work, large=True)
     release.set()
     assert stopped.wait(20)
     assert "factoring (25%)" in capsys.readouterr().err

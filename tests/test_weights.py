@@ -9,9 +9,7 @@ from sklearn.manifold._locally_linear import barycenter_weights
 
 import lle_helpers as lle
 from lle_helpers import samples
-from lle_helpers._numerics import lanczos, tridiagonal
-from lle_helpers._numerics.directions import leading_eigenpairs
-from lle_helpers._numerics.inputs import generic
+from lle_helpers._numerics.svd import leading_eigenpairs
 from lle_helpers.stability import tolerated_noise
 from lle_helpers.weights import spectrum
 
@@ -49,74 +47,11 @@ def test_a_stack_agrees_with_its_members(D, d, thickness):
     assert np.abs(lle.ldr_weights(stack, d) - expected).max() < 1e-7
 
 
-@pytest.mark.parametrize("p", [3, 12, 40])
-def test_iteration_is_not_fooled_by_a_start_that_misses_the_top_direction(p):
-    start, top = np.linalg.qr(np.c_[generic(1, p)[0], np.ones(p)]).Q.T
-    gram = np.outer(top, top) + 0.9 * np.outer(start, start)
-    basis, _ = leading_eigenpairs(np.tile(gram, (500, 1, 1)), 1)
-    assert np.abs(basis[:, :, 0] @ start).max() < 1e-9
-
-
-@pytest.mark.parametrize("p", [4, 12, 40])
-@pytest.mark.parametrize("top", [[1, 1], [1, 1, 0.5], [1, 1, 0.99, 0.1]])
-def test_a_repeated_eigenvalue_is_found_twice(p, top):
-    gram = np.diag(np.pad(top, (0, p - len(top))) * 1.0)
-    basis, _ = leading_eigenpairs(np.tile(gram, (100, 1, 1)), 2)
-    assert np.abs(basis @ basis.mT - (gram == 1)).max() < 1e-9
-
-
-@pytest.mark.parametrize("p, d", [(3, 2), (12, 1), (12, 2), (30, 3), (50, 2), (250, 2)])
-@pytest.mark.parametrize("decay", [0.05, 0.5, 0.9, 0.99])
-def test_leading_subspace_is_exact_whatever_the_gap(p, d, decay):
-    rng = np.random.default_rng(p)
-    axes = np.linalg.qr(rng.normal(size=(1200 // p + 1, p, p))).Q
-    values = np.cumprod(decay ** rng.uniform(0.2, 1, (len(axes), p)), axis=1)
-    basis, share = leading_eigenpairs(axes * values[:, None, :] @ axes.mT, d)
-    assert np.abs(axes[:, :, d:].mT @ basis).max() < 1e-9
-    assert np.abs(basis.mT @ basis - np.eye(d)).max() < 1e-12
-    assert np.all(share <= values[:, d - 1] / values.sum(axis=1) * (1 + 1e-9))
-
-
-@pytest.mark.parametrize("p, d", [(2, 1), (3, 2), (15, 2), (36, 3)])
-@pytest.mark.parametrize("m", [40, 300, 700])
-def test_the_tridiagonal_route_needs_no_rescue_at_a_small_gap(m, p, d):
-    buffer_size = np.getbufsize()
-    assert_needs_no_rescue(tridiagonal, 0.95 ** np.arange(p), m, d)
-    assert np.getbufsize() == buffer_size
-
-
-@pytest.mark.parametrize("p, d", [(25, 2), (60, 1), (100, 2), (100, 3)])
-def test_lanczos_needs_no_rescue_under_a_long_tail_as_in_photographs(p, d):
-    assert_needs_no_rescue(lanczos, np.r_[15, np.arange(2, p + 1) ** -0.5], 60, d)
-
-
-def assert_needs_no_rescue(method, values, m, d):
-    p, values = len(values), values / values.sum()
-    axes = np.linalg.qr(np.random.default_rng(p).normal(size=(m, p, p))).Q
-    vectors, others = method.leading_vectors(7 * axes * values @ axes.mT, np.full(m, 1 / 7), d)
-    leaks = np.abs(np.einsum("dmp,mpq->dmq", vectors, axes[:, :, d:])).max(axis=(0, 2))
-    assert np.mean((leaks < 1e-11) & (others < values[d - 1])) > 0.9
-    assert np.all(others >= values[d])
-
-
-@pytest.mark.parametrize("p", [30, 100])
-@pytest.mark.parametrize("floor", [0, 0.05, 0.4])
-@pytest.mark.parametrize("hidden", [1.01, 1.5, 3])
-def test_lanczos_allows_for_an_eigenvalue_that_its_start_cannot_reach(p, floor, hidden):
-    values = np.r_[hidden, 2, 1, np.linspace(0.9, 1, p - 3) * floor]
-    axes = np.linalg.qr(np.c_[generic(1, p)[0], np.eye(p)[:, 1:]]).Q
-    unseen, seen = axes[:, [1]], np.delete(axes, 1, axis=1)
-    seen = seen @ np.linalg.qr(np.random.default_rng(p).normal(size=(20, p - 1, p - 1))).Q
-    gram = hidden * unseen @ unseen.T + seen * values[1:] @ seen.mT
-    basis, _ = leading_eigenpairs(gram, 2)
-    assert np.einsum("mpd,mpq,mqd->m", basis, gram, basis) == pytest.approx(2 + hidden)
-
-
 @pytest.mark.parametrize("d", [2, 3, 5])
 def test_a_tie_still_gives_a_leading_subspace(d):
     for p in range(6, 70):
         gram = np.eye(p) + 1
-        basis = leading_eigenpairs(gram[None], d)[0][0]
+        basis = leading_eigenpairs(gram[None], d)[1][0]
         assert basis.T @ basis == pytest.approx(np.eye(d), abs=1e-12)
         assert np.trace(basis.T @ gram @ basis) == pytest.approx(p + d)
 

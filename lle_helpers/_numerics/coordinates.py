@@ -1,50 +1,73 @@
-"""From W to coordinates that do not depend on units, origin or the order of rows."""
+"""From W to coordinates in which rounding decides nothing: the points settle every free choice."""
 
 import numpy as np
 from scipy import sparse
 
-from ..recovery import standardized
 from .cloud import Cloud
-from .copies import heights
-from .gram_schmidt import squared_lengths
-from .inputs import Array
-from .inverse import times_A
-from .solver import ZERO, lowest_modes
+from .inputs import Array, Refusal, generic
+from .solver import lowest_modes
+
+UNRESOLVED = 1e-13  # rounding mixes eigenvectors whose values of √μ are this close
+MOST_TIED = 64
 
 
-def coordinates(cloud: Cloud, W: sparse.csr_array, spare: int = 0) -> tuple[Array, Array]:
-    """The lowest d + `spare` eigenvalues and Y (n, d), with every free choice of sign or
-    rotation settled by the points."""
+def coordinates(cloud: Cloud, W: sparse.csr_array) -> tuple[Array, Array]:
+    """The lowest d + 1 eigenvalues, and Y (n, d)."""
     X, d = cloud.X, cloud.d
-    # Built by rows: NumPy is slow along a short axis.
-    linear = np.array([cloud.copies.key, *heights(X, range(1, d + spare)).T]).T
-    phase = 1 + np.outer(1.0 + np.arange(d + spare), cloud.copies.number).T
-    linear = (linear - linear.mean(axis=0)) / linear.std(axis=0)
-    # As good as random numbers to the solver, but they travel with their rows.
-    scrambled = np.sin(linear * (997 + 89 * np.arange(d + spare)) + phase)
-    Y = standardized(linear[:, :d])
-    eigenvalues = np.sort(squared_lengths(times_A(W, Y.T))) / len(Y)
-    # Where W reproduces the points exactly, as on flat data, no other answer can do better.
-    exact = eigenvalues[-1] < 1e-20 and _is_rounding(eigenvalues[-1], linear[:, :d], W)
-    if spare or not exact:
-        eigenvalues, modes = lowest_modes(W, d + spare, linear + scrambled, spare)
-        Y = Y if exact else modes[:, :d]
+    linear, scrambled = _functions_of_position(cloud, d + 1)
+    eigenvalues, modes = lowest_modes(W, d + 1, linear + scrambled, spare=1)
+    if _levels(eigenvalues[-2:], 1e-3)[-1] == 0:
+        eigenvalues, modes = _across_a_tie(cloud, W)
+    Y, levels = modes[:, :d].copy(), _levels(eigenvalues[:d])
     columns = X[:, :: X.shape[1] // 32 + 1]
     columns = columns - columns[0]
     columns /= max(columns.max(), -columns.min()) or 1
     probes = np.hstack([Y.T @ columns, 1e-4 * Y.T @ scrambled[:, :d]])
-    roots = np.sqrt(eigenvalues[:d])
-    distinct = (np.diff(roots) > 1e-8 * roots[1:] + ZERO**0.5) & (not exact)
-    for equal in np.split(np.arange(d), np.flatnonzero(distinct) + 1):
+    for level in range(levels[-1] + 1):
+        equal = levels == level
         Y[:, equal] = Y[:, equal] @ _facing(probes[equal])
-    return eigenvalues, Y
+    return eigenvalues[: d + 1], Y
 
 
-def _is_rounding(eigenvalue: float, linear: Array, W: sparse.csr_array) -> bool:
-    """Large weights magnify rounding, and so does standardising nearly parallel columns."""
-    spreads = np.linalg.svd(linear, compute_uv=False)
-    thinness, weight = spreads[-1] / spreads[0], max(1.0, np.abs(W.data).max())
-    return bool(thinness > 1e-7 and eigenvalue * thinness**2 < ZERO * weight**2)
+def _functions_of_position(cloud: Cloud, count: int) -> tuple[Array, Array]:
+    """Linear ones (n, count), and ones as good as random that still travel with their rows."""
+    heights = generic(count, cloud.X.shape[1]) @ cloud.X.T
+    heights -= heights.mean(axis=1, keepdims=True)
+    heights /= heights.std(axis=1, keepdims=True)
+    k = np.arange(count)[:, None]
+    return heights.T, np.sin(heights * (997 + 89 * k) + 1 + (1 + k) * cloud.copies.number).T
+
+
+def _levels(eigenvalues: Array, share: float = 1e-7) -> Array:
+    """A label for each eigenvalue, from 0 up, which equal ones share."""
+    roots = np.sqrt(eigenvalues)
+    return np.cumsum([False, *(np.diff(roots) > share * roots[1:] + UNRESOLVED)])
+
+
+def _across_a_tie(cloud: Cloud, W: sparse.csr_array) -> tuple[Array, Array]:
+    """Of the eigenvectors that tie with the d-th, put first those along which X varies most."""
+    n, d = len(cloud.X), cloud.d
+    for extra in (4, 16, MOST_TIED):
+        count = min(d + extra, n - 1)
+        eigenvalues, modes = lowest_modes(W, count, np.add(*_functions_of_position(cloud, count)))
+        levels = _levels(eigenvalues)
+        tied = np.flatnonzero(levels == levels[d - 1])
+        if tied[-1] < d:
+            return eigenvalues, modes
+        if tied[-1] < count - 1 or count == n - 1:
+            centred = cloud.X - cloud.X.mean(axis=0)
+            along = modes[:, tied].T @ centred
+            axes, spreads, _ = np.linalg.svd(np.c_[along, np.zeros((len(tied), len(tied)))], False)
+            gap = spreads[d - 1 - tied[0]] - spreads[d - tied[0]]
+            if gap > 1e-6 * n**0.5 * np.linalg.norm(centred):
+                modes[:, tied] = modes[:, tied] @ axes
+                return eigenvalues, modes
+            break
+    raise Refusal(
+        f"Eigenvalues {tied[0] + 1} to {tied[-1] + 1} are equal to within rounding, and nothing in "
+        f"the points says which to keep for d = {d}. The usual causes are a symmetric shape, such "
+        "as a closed loop, and weights that fit exactly. Try another d, or a larger K or reg."
+    )
 
 
 def _facing(probes: Array) -> Array:

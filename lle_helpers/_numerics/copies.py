@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .inputs import Array, generic
+from .inputs import Array, generic, slices, squared_lengths
 
 
 class Copies(NamedTuple):
-    key: Array  # each row's first height, which equal rows share
+    key: Array  # each row's squared distance from the centre, which equal rows share
     first: Array  # the first row equal to it
     number: Array  # how many equal rows come before it
 
     @classmethod
     def of(cls, X: Array) -> "Copies":
-        key = heights(X, range(1))[:, 0]
+        key = _from_the_centre(X)
         first, number = np.arange(len(X)), np.zeros(len(X), dtype=np.intp)
         ordered = np.sort(key)
         if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
@@ -28,13 +28,15 @@ class Copies(NamedTuple):
         return cls(key, first, number)
 
 
-def heights(X: Array, which: range) -> Array:
-    """Each point's heights above the first, in some directions that no grid lines up with."""
+def _from_the_centre(X: Array) -> Array:
+    """No rotation changes a distance from the mean. Mirror images share it, so the centre is
+    moved by a millionth of the cloud's size, which is enough to outweigh rounding."""
     n, D = X.shape
-    result, step = np.empty((len(which), n)), 2**15 // D + 1
-    directions = generic(which.stop, D)[which.start :]
-    for start in range(0, n if which else 0, step):
-        part = slice(start, start + step)
+    mean, direction = np.einsum("ij->j", X) / n, generic(1, D)[0]
+    squares, heights = np.empty((2, n))
+    for part in slices(n, D):
+        centred = X[part] - mean
         # Unlike a BLAS product, einsum rounds equal rows equally.
-        result[:, part] = np.einsum("ij,kj->ki", X[part] - X[0], directions)
-    return result.T
+        squares[part] = squared_lengths(centred)
+        heights[part] = np.einsum("ij,j->i", centred, direction)
+    return squares + 1e-6 * np.sqrt(squares.mean()) * heights

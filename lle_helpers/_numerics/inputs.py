@@ -1,6 +1,8 @@
 """What the package accepts, its size limits, and how it says no."""
 
+import io
 import math
+import os
 from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any
@@ -21,6 +23,14 @@ MAX_SEARCH_WORK = 2e13  # n² × D, where there are too many columns for a tree
 
 class Refusal(ValueError):
     """Input that has no right answer. The message names the cause and the remedy."""
+
+    rows: Array = np.arange(0)  # those at fault, where the message names any
+
+    @classmethod
+    def naming(cls, rows: Array, message: str, noun: str = "row") -> "Refusal":
+        refusal = cls(message.format(name_rows(rows, noun)))
+        refusal.rows = rows
+        return refusal
 
 
 def name_rows(rows: Array, noun: str = "row") -> str:
@@ -47,16 +57,25 @@ def non_negative(name: str, value: Any, *, allow_zero: bool = True) -> float:
     return float(value)
 
 
-def as_matrix(data: Any, name: str, *, allow_stack: bool = False) -> Array:
-    """`data` as finite float64 with one point a row. May be `data` itself: do not write to it."""
+def as_table(
+    data: Any, name: str, *, allow_stack: bool = False, allow_column: bool = False
+) -> Array:
+    """`data` with its shape and size checked. An array is not copied, nor its entries read."""
+    if isinstance(data, str | bytes | os.PathLike | io.IOBase):
+        raise Refusal(
+            f"{name} is a file or a file's name, not points. Load it first, with pandas.read_csv "
+            "or numpy.load, and pass its columns of numbers."
+        )
     if sparse.issparse(data):
         raise Refusal(f"{name} is a sparse matrix. Pass {name}.toarray().")
     try:
-        array = np.asarray(data)
+        array = np.ma.asarray(data) if isinstance(data, list | tuple) else np.asanyarray(data)
     except ValueError as error:
         raise Refusal(f"{name} has rows of unequal length. Pass a rectangular table.") from error
     if array.size == 0:
         raise Refusal(f"{name} is empty (shape {array.shape}). Pass one point in each row.")
+    if array.ndim == 1 and allow_column:
+        array = array[:, None]
     if array.ndim < 2 or (array.ndim > 2 and not allow_stack):
         raise Refusal(
             f"{name} must be 2-D, with one point in each row, but is {array.ndim}-D "
@@ -73,8 +92,15 @@ def as_matrix(data: Any, name: str, *, allow_stack: bool = False) -> Array:
             f"Comparing {n:,} rows of {D:,} columns is past the limit of n²·D = "
             f"{MAX_SEARCH_WORK:.0e}. Pass a subsample, or keep {TREE_MAX_COLUMNS} columns by PCA."
         )
+    return array
+
+
+def as_matrix(data: Any, name: str, **shapes: bool) -> Array:
+    """`as_table`, as finite float64. May be `data` itself: do not write to it."""
+    table = as_table(data, name, **shapes)
+    array = np.asarray(table)
     if array.dtype.kind in "US":  # NumPy has turned the numbers beside the text into text too
-        array = np.asarray(data, dtype=object)
+        array = np.asarray(data, dtype=object).reshape(array.shape)
     if array.dtype.kind not in "biuf":
         _require_real_entries(array, name)
     try:
@@ -82,8 +108,8 @@ def as_matrix(data: Any, name: str, *, allow_stack: bool = False) -> Array:
             array = np.ascontiguousarray(array, dtype=float)
     except OverflowError as error:
         raise Refusal(f"{name} holds an integer too large for a float. Scale it down.") from error
-    if np.ma.is_masked(data) or not (np.isfinite(array.min()) and np.isfinite(array.max())):
-        bad = ~np.isfinite(array) | np.ma.getmask(data)
+    if np.ma.is_masked(table) or not (np.isfinite(array.min()) and np.isfinite(array.max())):
+        bad = ~np.isfinite(array) | np.ma.getmask(table)
         raise Refusal(
             f"{name} holds NaN, infinity or a masked value, first in "
             f"{_place(np.argmax(bad), array.shape)}. Drop that row or fill it in."
@@ -118,6 +144,15 @@ def intrinsic_dimension(d: Any, D: int) -> int:
     return whole_number("d", d, 1, min(D, MAX_DIMENSION), why)
 
 
+def as_neighborhoods(X_i: Any, d: int, *, allow_stack: bool = True) -> tuple[Array, int]:
+    X_i = as_matrix(X_i, "X_i", allow_stack=allow_stack)
+    K, D = X_i.shape[-2:]
+    d = intrinsic_dimension(d, D)
+    if d >= K:
+        raise Refusal(f"X_i has K = {K} rows, and d = {d} needs K ≥ {d + 1}. Add neighbours.")
+    return X_i, d
+
+
 def well_scaled(X: Array) -> tuple[Array, int]:
     """Points whose squared distances fit a float32, and the power of 2 they were divided by.
 
@@ -146,3 +181,13 @@ def well_scaled(X: Array) -> tuple[Array, int]:
 def generic(rows: int, columns: int) -> Array:
     """A fixed matrix that no grid or symmetry in the data lines up with. Do not write to it."""
     return np.random.default_rng(0).standard_normal((rows, columns))
+
+
+def slices(count: int, size: int, at_once: int = 2**16) -> list[slice]:
+    """`count` items of `size` numbers each, in parts small enough to stay in the cache."""
+    step = at_once // size + 1
+    return [slice(start, start + step) for start in range(0, count, step)]
+
+
+def squared_lengths(rows: Array) -> Array:
+    return np.einsum("ij,ij->i", rows, rows)

@@ -1,4 +1,4 @@
-"""Who is whose neighbour: the K nearest, a ball of radius r, or K on each side along a curve."""
+"""Who is whose neighbour: the K nearest, or a ball of radius r."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,18 +7,15 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import cKDTree
 
-from . import cells, pairs
+from . import pairs
 from .copies import Copies
-from .gram_schmidt import squared_lengths
-from .inputs import MAX_LINKS, TREE_MAX_COLUMNS, Array, Refusal
-from .products import WIDE, AllProducts
+from .inputs import MAX_LINKS, TREE_MAX_COLUMNS, Array, Refusal, slices, squared_lengths
 from .progress import report
 
 Tables = Iterator[tuple[Array, Array]]  # some rows (m,), and their neighbours (m, K)
 
 TIE = 1e-7  # distances this close, relatively, are equal: rounding must not choose neighbours
 TOO_WIDE = "This radius", "Lower the radius, use K"
-FEW_ROWS = 600  # among so few, the neighbourhoods need much of what a search works out
 
 
 class Neighbors(NamedTuple):
@@ -26,7 +23,6 @@ class Neighbors(NamedTuple):
 
     indices: Array
     indptr: Array
-    products: AllProducts | None = None  # if the search made them
 
     @classmethod
     def from_table(cls, table: Array) -> "Neighbors":
@@ -47,39 +43,22 @@ class Neighbors(NamedTuple):
         return sparse.csr_array((values, *pattern), shape=(n, n))
 
 
-def windows(n: int, K: int, shift: int = 0) -> Neighbors:
-    """For n points in order on a curve: K/2 − shift neighbours before each and K/2 + shift after.
-
-    Windows move inwards at the ends.
-    """
-    if K % 2 or not 0 < K < n or abs(shift) > K // 2:
-        raise Refusal(
-            f"A window needs an even K from 2 to n − 1 = {n - 1}, and a shift of at most K/2; "
-            f"got K = {K} and shift = {shift}."
-        )
-    i = np.arange(n)[:, None]
-    window = np.clip(i - K // 2 + shift, 0, n - 1 - K) + np.arange(K)
-    return Neighbors.from_table(window + (window >= i))
-
-
 def nearest(X: Array, K: int, copies: Copies | None = None) -> Neighbors:
-    """The K nearest other rows of X (n, D). Ties go by position, whatever the order of rows."""
+    """The K nearest other rows of X (n, D). Of equally near ones, the more central wins."""
     n = len(X)
-    _require_few_links(n * K, f"K = {K}", "Lower K")
     key, first, copy_number = copies or Copies.of(X)
-    surplus = copy_number > K
+    surplus, table = copy_number > K, np.empty((n, K), dtype=np.int32)
     if surplus.any():
         # Copies past the first K + 1 lose every tie, and would make the search quadratic.
         kept = np.flatnonzero(~surplus)
-        table = np.empty((n, K), dtype=np.int32)
-        table[kept] = kept[nearest(X[kept], K).indices].reshape(-1, K)
+        among = Copies(key[kept], kept, copy_number[kept])
+        table[kept] = kept[nearest(X[kept], K, among).indices].reshape(-1, K)
         table[surplus] = table[first[surplus]]
         return Neighbors.from_table(table)
-    table = np.empty((n, K), dtype=np.int32)
-    products = AllProducts(X) if X.shape[1] >= max(WIDE, K) and n <= FEW_ROWS else None
-    for rows, chosen in _search(X, K, key, products):
+    search = _by_tree if X.shape[1] <= TREE_MAX_COLUMNS else _by_products
+    for rows, chosen in search(X, K, key):
         table[rows] = chosen
-    return Neighbors.from_table(table)._replace(products=products)
+    return Neighbors.from_table(table)
 
 
 def within(X: Array, radius: float) -> Neighbors:
@@ -89,9 +68,9 @@ def within(X: Array, radius: float) -> Neighbors:
         sample = np.random.default_rng(0).choice(n, min(n // 10, 3000), replace=False)
         estimate = 2 * len(_pairs_within(X[sample], reach)[0]) * (n / len(sample)) ** 2
         if estimate > 1.3 * MAX_LINKS:
-            _require_few_links(estimate, *TOO_WIDE)
+            require_few_links(estimate, *TOO_WIDE)
     i, j = _pairs_within(X, reach)
-    _require_few_links(2 * len(i), *TOO_WIDE)
+    require_few_links(2 * len(i), *TOO_WIDE)
     links = np.concatenate([i, j], dtype=np.int32), np.concatenate([j, i], dtype=np.int32)
     graph = sparse.csr_array((np.ones(2 * len(i), dtype=bool), links), shape=(n, n))
     return Neighbors(graph.indices, graph.indptr)
@@ -116,25 +95,13 @@ def _pairs_within(X: Array, reach: float) -> Array:
 def distances(X: Array, i: Array, j: Array) -> Array:
     """‖X[i] − X[j]‖ for paired indices, without holding all the differences at once."""
     result = np.empty(len(i))
-    step = 2**16 // X.shape[1] + 1
-    for start in range(0, len(i), step):
-        part = slice(start, start + step)
+    for part in slices(len(i), X.shape[1]):
         difference = X.take(j[part], axis=0) - X.take(i[part], axis=0)
         result[part] = squared_lengths(difference)
     return np.sqrt(result)
 
 
-def differences(X: Array, rows: Array, members: Array, which: Array | slice) -> Array:
-    """The neighbourhoods X_i of `rows[which]`, whose neighbours are `members[which]`."""
-    stack = X.take(members[which], axis=0)
-    if X.shape[1] < 8:  # broadcasting along so short an axis is slow
-        stack -= X.take(rows[which].repeat(members.shape[1]), axis=0).reshape(stack.shape)
-    else:
-        stack -= X[rows[which], None, :]
-    return stack
-
-
-def _require_few_links(links: float, cause: str, remedy: str) -> None:
+def require_few_links(links: float, cause: str, remedy: str) -> None:
     if links > MAX_LINKS:
         raise Refusal(
             f"{cause} gives about {links:,.0f} neighbour links in all; the limit is "
@@ -150,43 +117,11 @@ def _break_ties(candidates: Array, distance: Array, K: int, key: Array) -> Array
     return np.take_along_axis(candidates, order[:, :K], axis=1)
 
 
-def _search(X: Array, K: int, key: Array, products: AllProducts | None) -> Tables:
-    n, D = X.shape
-    budget = n * (10 * K + 200)  # more candidates than this means that rounding hides the order
-    if D <= TREE_MAX_COLUMNS:
-        tree = _tree(X)
-        if _cells_are_quicker(tree, K) and (found := cells.candidates(tree, K, TIE, budget)):
-            return _nearest_among(X, K, key, *found)
-        return _nearest_by_tree(tree, K, key)
-    if not products and (found := pairs.candidates(pairs.Distances(X, np.float32), K, TIE, budget)):
-        return _nearest_among(X, K, key, *found)
-    if found := pairs.candidates(products or pairs.Distances(X, np.float64), K, TIE, 4 * MAX_LINKS):
-        return _nearest_among(X, K, key, *found)
-    raise Refusal(
-        "Nearly all rows are the same distance apart, so no neighbours stand out. "
-        "Use features whose distances differ, or pass a subsample."
-    )
-
-
-def _cells_are_quicker(tree: cKDTree, K: int) -> bool:
-    """A query's cost grows with K, and with each dimension that the points fill."""
-    if K * (1 + tree.m / 25) > 21 + tree.n / 2200:
-        return True
-    if tree.m < 5:
-        return False
-    if tree.n < 10_000:
-        return True
-    third, twelfth = tree.query(tree.data[:: tree.n // 12], [4, 13])[0].sum(axis=0)
-    dimension = np.log(4) / max(np.log(twelfth / third), 0.05) if third else 0
-    return tree.n < 250 * 1.6**dimension
-
-
-def _nearest_by_tree(tree: cKDTree, K: int, key: Array) -> Tables:
-    X, n = tree.data, tree.n
-    step = 2**18 // K + 1
-    for start in range(0, n, step):
-        report("finding neighbours", start, n)
-        rows = tree.indices[start : start + step]  # nearby queries share the cache
+def _by_tree(X: Array, K: int, key: Array) -> Tables:
+    tree, n = _tree(X), len(X)
+    for part in slices(n, K, 2**18):
+        report("finding neighbours", part.start, n)
+        rows = tree.indices[part]  # nearby queries share the cache
         distance, found = tree.query(X[rows], K + 2)
         clear = distance[:, K + 1] > distance[:, K] * (1 + TIE)
         found = found[clear, : K + 1]
@@ -201,7 +136,16 @@ def _nearest_by_tree(tree: cKDTree, K: int, key: Array) -> Tables:
             rows = rows[~whole]
 
 
-def _nearest_among(X: Array, K: int, key: Array, i: Array, j: Array, sure: Array) -> Tables:
+def _by_products(X: Array, K: int, key: Array) -> Tables:
+    budget = len(X) * (10 * K + 200)  # more candidates than this means that float32 hides the order
+    found = pairs.candidates(pairs.Distances(X, np.float32), K, TIE, budget)
+    found = found or pairs.candidates(pairs.Distances(X, np.float64), K, TIE, 4 * MAX_LINKS)
+    if not found:
+        raise Refusal(
+            "Nearly all rows are the same distance apart, so no neighbours stand out. "
+            "Use features whose distances differ, or pass a subsample."
+        )
+    i, j, sure = found
     starts = np.r_[0, np.flatnonzero(i[1:] != i[:-1]) + 1]
     counts = np.diff(starts, append=len(i))
     for count in np.flatnonzero(np.bincount(counts)):
@@ -216,4 +160,4 @@ def _nearest_among(X: Array, K: int, key: Array, i: Array, j: Array, sure: Array
 
 
 def _tree(X: Array) -> cKDTree:
-    return cKDTree(X, leafsize=16 if X.shape[1] < 6 else 32, balanced_tree=False)
+    return cKDTree(X, balanced_tree=False)

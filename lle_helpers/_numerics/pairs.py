@@ -6,24 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from .blas import row_products
-from .gram_schmidt import squared_lengths
-from .inputs import Array
+from .inputs import Array, squared_lengths
 from .progress import report
 
 Tiles = Iterator[tuple[slice, slice, Array]]  # rows, columns, squared distances
 Candidates = tuple[Array, Array, Array]  # pairs i, j, grouped by i; whether j is surely near enough
 
-
-def rounding(dtype: Any, D: int) -> float:
-    """The error in a product's ‖x − y‖², as a share of ‖x‖² + ‖x − y‖²."""
-    return float(np.finfo(dtype).eps) * (8 + 2 * D**0.5)
-
-
-def rough_centre(X: Array) -> Array:
-    """A point among the rows, which outliers do not move. Products about it lose fewer digits."""
-    sample = np.sort(X[:: len(X) // 9 + 1], axis=0)
-    return sample[len(sample) // 2].copy()
+TILE = 512  # rows
 
 
 class Distances:
@@ -35,15 +24,17 @@ class Distances:
     def __init__(self, X: Array, dtype: Any) -> None:
         n, D = X.shape
         self.X, self.dtype = X, dtype
-        self._centre = rough_centre(X)
-        self._rounding = rounding(dtype, D)
+        # Products lose fewer digits about a point among the rows, which outliers do not move.
+        sample = np.sort(X[:: n // 9 + 1], axis=0)
+        self._centre = sample[len(sample) // 2]
+        # The error in a product's ‖x − y‖², as a share of ‖x‖² + ‖x − y‖².
+        self._rounding = float(np.finfo(dtype).eps) * (8 + 2 * D**0.5)
         self._norms = np.empty(n)
 
     def each_once(self) -> Tiles:
         """The tiles on and below the diagonal."""
         n, D = self.X.shape
-        # Larger tiles are a little quicker, and worth their memory only where there are many rows.
-        side = math.ceil(n / math.ceil(n / (1024 if n > 8192 else 400 if n > 4096 else 256)))
+        side = math.ceil(n / math.ceil(n / TILE))
         blocks = [slice(start, min(start + side, n)) for start in range(0, n, side)]
         buffers = np.empty((2, side, D), dtype=self.dtype)
         for k, rows in enumerate(blocks):
@@ -52,7 +43,8 @@ class Distances:
             self._norms[rows] = squared_lengths(left)
             for columns in blocks[k::-1]:
                 right = left if columns == rows else self._centred(columns, buffers[1])
-                squared = row_products(left, right, -2)
+                squared = left @ right.T
+                squared *= -2
                 squared += self._norms[columns].astype(self.dtype)
                 squared += self._norms[rows, None].astype(self.dtype)
                 if columns == rows:
@@ -85,7 +77,7 @@ def candidates(distances: Distances, K: int, tie: float, budget: int) -> Candida
     dtype, found, size = distances.dtype, [], 0
     best = np.full((len(distances.X), K), np.inf, dtype=dtype)
     for rows, columns, squared in distances.each_way():
-        best[rows] = smallest(np.concatenate([best[rows], squared], axis=1), K)
+        best[rows] = _smallest(np.concatenate([best[rows], squared], axis=1), K)
         last = best[rows, K - 1]
         limit = np.minimum(last + doubt(rows, last), np.finfo(dtype).max).astype(dtype)
         i, j = where(squared <= limit[:, None])
@@ -104,7 +96,7 @@ def candidates(distances: Distances, K: int, tie: float, budget: int) -> Candida
     return i[order], j[order], sure[order]
 
 
-def smallest(squared: Array, count: int) -> Array:
+def _smallest(squared: Array, count: int) -> Array:
     """The `count` least squared distances in each row, the largest last, and none below 0."""
     # Positive floats sort as their bits do, and NumPy selects integers twice as fast.
     bits = np.array(squared.view(f"i{squared.itemsize}"), order="C")

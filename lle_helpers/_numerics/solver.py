@@ -1,6 +1,7 @@
 """The lowest eigenpairs of M = A'A, where A = I − W, from one factor of A.
 
 M is never formed: its lowest eigenvalues fall like (K/n)⁷ and would drown in its rounding.
+ARPACK is not used: beside eigenvalues of exactly 0 it can return a wrong next one.
 """
 
 import math
@@ -8,9 +9,8 @@ import math
 import numpy as np
 from scipy import sparse
 
-from .gram_schmidt import split, squared_lengths
-from .inputs import Array, Refusal
-from .inverse import Inverse, times_A
+from .factors import factor
+from .inputs import Array, Refusal, squared_lengths
 from .progress import report
 
 TOLERANCE = 1e-6  # on the residual of M⁻¹; the round that passes it improves the vectors further
@@ -31,27 +31,26 @@ def lowest_modes(
     n = W.shape[0]
     if start is None:
         start = np.random.default_rng(0).random((n, count))
-    inverse, space = Inverse(W), _SearchSpace(W, capacity=min(n - 1, 20 + 4 * count))
-    best = np.ascontiguousarray(start.T - start.mean(axis=0)[:, None])
+    report("factoring I − W")
+    solve, ones = factor(W), np.ones(n)
+    left_null = solve(ones[None], True)[0]
+    space = _SearchSpace(W, capacity=min(n - 1, 20 + 4 * count))
+    best = _orthonormal(start.T, without=ones)
     for vector in best:  # beside a zero eigenvalue, the first solve can round the others away
-        space.add(vector / math.sqrt(vector @ vector))
-    tolerances = np.repeat([TOLERANCE, 1e-3], [count - spare, spare])
-    roots, finished = np.full(count, np.inf), 0
+        space.add(vector)
+    tolerances, finished = np.repeat([TOLERANCE, 1e-3], [count - spare, spare]), 0
     for round_ in range(1, MAX_ROUNDS + 1):
         report(f"refining eigenvectors, round {round_}")
-        better = inverse.of(best, finished)
+        half_way = _orthonormal(solve(best[finished:], True), without=left_null)
+        better = _orthonormal(np.vstack([best[:finished], solve(half_way, False)]), without=ones)
         residuals = np.sqrt(squared_lengths(better - better @ best.T @ best))
-        # A rough factor leaves errors too small to show in a vector, that still spoil a tiny root.
-        least = 1e-13 if inverse.rough else NEW
-        grew = [space.add(vector, least) for vector in better[finished:]]
-        earlier, (roots, best) = roots, space.lowest(count)
-        if inverse.rough:
-            residuals = np.maximum(residuals, earlier / roots - 1)
+        grew = [space.add(vector) for vector in better[finished:]]
+        roots, best = space.lowest(count)
         # Rounding in A alone leaves a residual of up to √(ZERO/eigenvalue).
         settled = (residuals - tolerances) * roots <= ZERO**0.5
         if round_ > 1 and (settled.all() or not any(grew)):
-            eigenvalues = np.sort(squared_lengths(times_A(W, best)))
-            return eigenvalues, np.ascontiguousarray(best.T) * n**0.5
+            eigenvalues = squared_lengths(np.array([v - W @ v for v in best]))
+            return np.sort(eigenvalues), np.ascontiguousarray(best.T) * n**0.5
         finished = _finished(settled, roots) if round_ > 1 else 0
         if space.size + count > space.capacity and space.capacity < n - 1:
             space.restart(space.lowest(space.capacity // 2)[1])
@@ -68,6 +67,29 @@ def _finished(settled: Array, roots: Array) -> int:
     return [*done, False].index(False)
 
 
+def _gram_schmidt(vector: Array, basis: Array) -> tuple[Array, Array]:
+    """The unit vector that is new to the rows of `basis`, and the coefficients of all parts."""
+    parts = np.zeros(len(basis) + 1)
+    length = math.sqrt(vector @ vector)
+    while length:
+        along = basis @ vector
+        vector = vector - along @ basis
+        parts[:-1] += along
+        before, length = length, math.sqrt(vector @ vector)
+        if length > 0.1 * before:  # little cancelled, so rounding left nothing behind
+            parts[-1] = length
+            return vector / length, parts
+    return np.zeros_like(vector), parts
+
+
+def _orthonormal(rows: Array, without: Array) -> Array:
+    basis = np.empty((len(rows) + 1, len(without)))
+    basis[0] = without / math.sqrt(without @ without)
+    for k, row in enumerate(rows, 1):
+        basis[k] = _gram_schmidt(row, basis[:k])[0]
+    return basis[1:]
+
+
 class _SearchSpace:
     """Orthonormal rows V, after the constant, with A·V' = Q'R. Keeping old rounds makes this
     Davidson's method, which needs about half the solves of inverse iteration."""
@@ -79,14 +101,14 @@ class _SearchSpace:
         self._R = np.zeros((capacity, capacity))
         self._V[0] = n**-0.5
 
-    def add(self, vector: Array, least: float = NEW) -> bool:
+    def add(self, vector: Array) -> bool:
         """Take in whatever is new in a unit vector, and say whether anything was."""
         k = self.size
-        new, parts = split(vector, self._V[: k + 1])
-        if k == self.capacity or parts[-1] < least:
+        new, parts = _gram_schmidt(vector, self._V[: k + 1])
+        if k == self.capacity or parts[-1] < NEW:
             return False
         self._V[k + 1] = new
-        self._Q[k], self._R[: k + 1, k] = split(new - self.W @ new, self._Q[:k])
+        self._Q[k], self._R[: k + 1, k] = _gram_schmidt(new - self.W @ new, self._Q[:k])
         self.size += 1
         return True
 
