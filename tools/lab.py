@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import nbformat
 from playwright.sync_api import Locator, Page, sync_playwright
 
 PATIENCE_MS = 120_000
@@ -29,8 +30,8 @@ def browser_page() -> Iterator[Page]:
 
 
 class Lab:
-    def __init__(self, url: str, token: str) -> None:
-        self.url, self.token = url, token
+    def __init__(self, url: str, token: str, folder: Path) -> None:
+        self.url, self.token, self.folder = url, token, folder
 
     def open(self, page: Page, urlpath: str) -> None:
         """Follow a link as Binder does: `urlpath` is added to the server's address."""
@@ -76,10 +77,16 @@ def jupyter_lab(folder: Path, base_url: str = "/") -> Iterator[Lab]:
                 if server.poll() is not None:
                     raise RuntimeError(f"JupyterLab did not start:\n{text}")
                 time.sleep(0.2)
-            yield Lab(f"http://127.0.0.1:{port}{base_url}", token)
+            yield Lab(f"http://127.0.0.1:{port}{base_url}", token, Path(home, "root", "notebooks"))
         finally:
             server.terminate()
             server.wait()
+
+
+def write_notebook(path: Path, *sources: str) -> None:
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
 
 
 def command(page: Page, name: str, **arguments: str) -> None:

@@ -5,8 +5,6 @@ const check = () => {
   const controls = panel.querySelector(".lle-controls");
   const drawn = panel.querySelector("[data-shown]");
   if (!controls || !drawn) return;
-  // Keys belong to the control that has the focus, not to the notebook's shortcuts.
-  controls.dataset.lmSuppressShortcuts = true;
   // A slider ignores a number that is typed into its readout.
   for (const readout of controls.querySelectorAll("[contenteditable=true]")) {
     readout.contentEditable = false;
@@ -20,3 +18,9 @@ const check = () => {
 new MutationObserver(check).observe(panel, { subtree: true, childList: true });
 panel.addEventListener("change", check);
 check();
+
+// Plain keys belong to the control that has the focus, not to the notebook's shortcuts.
+panel.addEventListener("keydown", (event) => {
+  const isShortcut = event.ctrlKey || event.metaKey || event.key === "Enter";
+  if (event.target.closest(".lle-controls") && !isShortcut) event.stopPropagation();
+});

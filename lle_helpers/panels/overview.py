@@ -58,6 +58,7 @@ class Overview(Panel):
         "Plain LLE": {"eps": 1e-4, "weights": PLAIN},
     }
     height = 3.4
+    with_ledger = True
 
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
