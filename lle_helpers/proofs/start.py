@@ -1,18 +1,17 @@
-"""The experiments of the introduction: where plain LLE goes wrong, and what the paper changes."""
+"""The experiments of the introduction: LLE itself, where it goes wrong, and the paper's repair."""
 
 from functools import cache, lru_cache
 
 import numpy as np
 
-from .. import Array, samples
-from ..embedding import Embedding, embed
-from ..recovery import aligned, in_square
-from ..stability import A1_RATIO
+from .. import Array, Refusal, samples
+from ..embedding import Neighbors, embed, groups, ldr_matrix, lle_matrix, nearest
+from ..recovery import aligned, in_square, recovery_error
 from ..weights import spectrum
-from .ledger import Hypothesis
 
 ALONG_SPIRAL, ALONG_RING = np.linspace(0, 1, 60), np.linspace(0, 1, 40)
-DEGREES = np.random.default_rng(0).permutation(np.linspace(0, 270, 300))  # of the photographs
+DEGREES = np.random.default_rng(0).permutation(np.linspace(0, 270, 150))  # of the photographs
+LINE = np.array([[-2.0, 0], [-1, 0], [1, 0], [2, 0]])  # the neighbours of a point at the origin
 
 
 def spiral(eps: float) -> Array:
@@ -20,10 +19,16 @@ def spiral(eps: float) -> Array:
     return samples.with_noise(in_square(samples.spiral(0.02 + 0.5 * ALONG_SPIRAL)), eps)
 
 
-def ring(eps: float) -> Array:
-    """Three quarters of the unit circle, with noise ε in each coordinate."""
-    X = samples.ring(ALONG_RING)
-    return samples.with_noise(X / np.linalg.norm(X[0]), eps)
+def ring(eps: float, share: float = 0.75) -> Array:
+    """This share of the unit circle, opening downwards, with noise ε in each coordinate."""
+    angle = 2 * np.pi * share * (ALONG_RING - 0.5)
+    return samples.with_noise(np.c_[np.sin(angle), np.cos(angle)], eps)
+
+
+def shaken_line(eps: float, seed: int) -> Array:
+    """X_i for LINE, after noise ε has moved the point and each of its neighbours."""
+    X = samples.with_noise(np.r_[[[0, 0]], LINE], eps, seed)
+    return X[1:] - X[0]
 
 
 def arc(K: int, bend: float, eps: float) -> Array:
@@ -39,58 +44,52 @@ def flattened(X_i: Array) -> Array:
     return U1 @ (U1.T @ X_i)
 
 
+def linked(X: Array, K: int) -> Neighbors:
+    """The K nearest neighbours, provided that they leave only the constant free of cost."""
+    near = nearest(X, K)
+    if len(groups(near).closed) > 1:
+        raise Refusal("The neighbours split the points into separate groups. Raise K, or lower ε.")
+    return near
+
+
+def weights(X: Array, near: Neighbors, reg: float | None) -> Array:
+    """A dense W for a curve: plain LLE's with the regulariser `reg`, or for None the paper's."""
+    return (ldr_matrix(X, near, 1) if reg is None else lle_matrix(X, near, reg)).toarray()
+
+
+def cost(W: Array, y: Array) -> float:
+    return float(np.sum((y - W @ y) ** 2))
+
+
+def modes(W: Array, truth: Array, count: int) -> Array:
+    """The lowest eigenvectors of M as rows, the constant first, each with ‖y‖² = n."""
+    # The singular vectors of A resolve costs that rounding would lose in A'A.
+    lowest = np.linalg.svd(np.eye(len(W)) - W).Vh[::-1][:count] * np.sqrt(len(W))
+    # Each is signed to rise at the far end, which also settles a symmetric fold.
+    return lowest * np.where(lowest @ np.exp(3 * truth) < 0, -1, 1)[:, None]
+
+
+@lru_cache(64)
+def tuning(K: int, eps: float, regs: tuple[float | None, ...]) -> tuple[Array, Array]:
+    """The ring's embedding under each rule of `weights`, and its error."""
+    X = ring(eps)
+    near = linked(X, K)
+    Y = np.array([modes(weights(X, near, reg), ALONG_RING, 2)[1] for reg in regs])
+    return Y, np.array([recovery_error(y, ALONG_RING) for y in Y])
+
+
+def embedded(X: Array, Z: Array, K: int, method: str) -> Array:
+    """The embedding of X, turned to face the true coordinates Z (n, d)."""
+    return aligned(embed(X, Z.shape[1], K=K, method=method).Y, Z)
+
+
 @cache
 def _clean_photographs_and_noise() -> tuple[Array, Array]:
     X = samples.photographs(DEGREES)
     return X, samples.with_noise(np.zeros_like(X), 1)
 
 
-@lru_cache(2)
 def photographs(eps: float) -> Array:
     """One row of pixels for each of DEGREES, with noise ε in each pixel."""
     X, noise = _clean_photographs_and_noise()
     return X + eps * noise
-
-
-def unrolled(X: Array, K: int, reg: float | None) -> Embedding:
-    """X on a line: by plain LLE with the regulariser `reg`, or for None by the paper's rule."""
-    return embed(X, 1, K=K) if reg is None else embed(X, 1, K=K, method="lle", reg=reg)
-
-
-def facing(embedding: Embedding, truth: Array) -> Array:
-    """The embedding's coordinate, with the sign that makes it rise with the truth."""
-    # The square settles the sign of a symmetric fold, which is uncorrelated with the truth.
-    share = (truth - truth.min()) / np.ptp(truth)
-    return aligned(embedding.Y[:, 0], share + 0.1 * share**2)
-
-
-def neighbor_table(embedding: Embedding) -> Array:
-    """Each point's K neighbours: (n, K)."""
-    return embedding.W.indices.reshape(len(embedding.Y), -1)
-
-
-def checked(X: Array, K: int, reg: float | None, truth: Array) -> tuple[Array, list[Hypothesis]]:
-    """The coordinate that `unrolled` finds, facing the truth, and the hypotheses at their worst."""
-    embedding = unrolled(X, K, reg)
-    lamps = hypotheses(X, neighbor_table(embedding))
-    return facing(embedding, truth), lamps
-
-
-def hypotheses(X: Array, table: Array, rows: Array | None = None) -> list[Hypothesis]:
-    """(A1) and (A2) for a curve, at the worst of `rows`, or of all points."""
-    where = "worst " if rows is None else ""
-    rows = np.arange(len(X)) if rows is None else rows
-    X_i = X[table[rows]] - X[rows, None]
-    # X_i X_i' has the same U as X_i and squared singular values, and for images is far smaller.
-    local = spectrum(X_i @ X_i.mT, 1)
-    thickness = round(float(np.max(local.lambda_next / local.lambda_d)), 10)
-    return [
-        Hypothesis(f"(A1) flat: {where}λ₂²/λ₁²", thickness, "<", A1_RATIO),
-        Hypothesis(f"(A2) balanced: {where}α", round(float(local.alpha.max()), 6), "<", 1),
-    ]
-
-
-def linear_share(y: Array, X: Array) -> float:
-    """The share of the variance of y that a linear projection of X explains."""
-    basis = np.linalg.qr(X - X.mean(axis=0)).Q
-    return float(np.sum((y @ basis) ** 2) / (len(y) * y.var()))
