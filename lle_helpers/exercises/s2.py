@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import samples
 from ..stability import paper_range, perturb, worst_direction
+from ..weights import spectrum
 from .checks import NotYet, exercise, expect, expect_function, numbers
 
 
@@ -33,11 +34,11 @@ def inverted_distance(answer: Any) -> str:
         answer,
         lambda a, b, change: change / (a * b),
         [(norm(u), norm(v), norm(u - v)) for u, v in np.random.default_rng(0).random((4, 2, 3))],
-        "Solve the rule for ‖P1 − P̃1‖, and write ‖P1‖ and ‖P̃1‖ in terms of a and b.",
+        "Solve the rule for ‖P̃1 − P1‖, and write ‖P1‖ and ‖P̃1‖ in terms of a and b.",
         {
             lambda a, b, change: change * a * b: "a is the length of w. P1 has length 1/a.",
             lambda a, b, change: (change / (a * b)) ** 2: "That is the square of the distance.",
-            lambda a, b, change: change / (a * b) ** 2: "Take the square root of the bottom too.",
+            lambda a, b, change: change / (a * b) ** 2: "The lengths should not be squared.",
             lambda a, b, change: abs(1 / a - 1 / b): "That is right only if w and w̃ are parallel.",
         },
     )
@@ -54,14 +55,15 @@ def nasty_noise(answer: Any) -> str:
         perturb(X_i, noise / np.linalg.norm(noise, 2), 1e-6, 1).change
         for noise in (E, worst_direction(X_i, 1))
     )
-    if found < 0.01 * worst:
+    percent = round(100 * found / worst)  # judged as it is shown
+    if percent < 1:
         raise NotYet(
             "This leaves the weights almost still. Noise across the line (column two), or noise "
             "that keeps x_i in the middle, does not unbalance the neighbourhood."
         )
-    if found < 0.95 * worst:
+    if percent < 95:
         advice = "Push all neighbours alike, and spend nothing across the line."
-        raise NotYet(f"This reaches {found / worst:.0%} of the worst. {advice}")
+        raise NotYet(f"This reaches {percent}% of the worst. {advice}")
     return "The worst noise slides all the neighbours one way, which puts x_i off centre."
 
 
@@ -77,8 +79,36 @@ def more_neighbors(answer: Any) -> str:
             (5, "That is the paper's bound, which misses K. Use ours."),
             (1 / 2, "That is the effect of K alone. α changes too."),
             (5 / 4, "The bound has √K in it, not K."),
-            (5**0.5 / 2, "c appears twice in the bottom, so use 1 − α, not its root."),
+            (5**0.5 / 2, "c appears twice in the denominator, so use 1 − α, not its root."),
             (2 / 5, "Give new over old."),
         ],
     )
     return "Four times the neighbours halves the change, but the imbalance multiplies it by 5."
+
+
+@exercise
+def counterexample(answer: Any) -> str:
+    if not isinstance(answer, tuple | list | np.ndarray) or len(answer) != 2:
+        raise NotYet("Give the pair (X_i, noise), each of shape (4, 2).")
+    X_i, noise = (numbers(part, (4, 2)) for part in answer)
+    unit = np.linalg.norm(X_i, 2)
+    if unit == 0:
+        raise NotYet("X_i is zero, so it has no weights.")
+    X_i, noise = X_i / unit, noise / unit
+    local, eps = spectrum(X_i, 1), np.linalg.norm(noise, 2)
+    result, reach = perturb(X_i, noise, 1, 1), paper_range(1, local.alpha)
+    if round(float(local.thickness), 3) > 0.98:
+        raise NotYet(f"The thickness is {local.thickness:.3f}. Keep it to 0.98 or less.")
+    if eps >= reach:
+        raise NotYet(f"The noise is too large for the theorem. Keep ε/λ₁ below {reach:.3g}.")
+    if eps < 1e-10:
+        raise NotYet("Noise as small as this is lost in rounding. Make ε/λ₁ at least 1e-10.")
+    if result.change <= result.paper_bound:
+        advice = (
+            "Our bound shows that no noise of this size can do it: narrow the gap."
+            if result.sharp_bound <= result.paper_bound
+            else "Put 1 in the plane of the ellipse, turn its axes, and keep ε far below the gap."
+        )
+        percent = int(100 * result.change / result.paper_bound)
+        raise NotYet(f"The change is {percent}% of the paper's bound. {advice}")
+    return "Theorem 5.1 is false without (A1), but only when the gap has all but closed."
