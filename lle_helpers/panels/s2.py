@@ -169,8 +169,8 @@ class Turning(Panel):
         ink.line(graph, wide, at.eps / (wide - at.eps), ink.OURS)
         ink.line(graph, gaps, np.sin(s2.ellipse_turn(gaps, at.eps)), ink.LDR)
         ink.dots(graph, gap, math.sin(theta), ink.LDR, 10)
-        ink.label(graph, wide[0], 0.88, "bound ε/(gap − ε)", ink.OURS, offset=(14, 0))
-        ink.label(graph, 0, 0.04, "measured", ink.LDR)
+        ink.label(graph, 1.03, 0.9, "bound ε/(gap − ε)", ink.OURS, ha="right")
+        ink.label(graph, 1.03, 0.8, "measured", ink.LDR, ha="right")
         says = (
             f"With a gap of {number(gap)}, noise of {number(at.eps)} turns the long axis by "
             f"{number(math.degrees(theta))} degrees."
