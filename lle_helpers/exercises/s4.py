@@ -5,7 +5,10 @@ from typing import Any
 import numpy as np
 
 from .. import Array
-from .checks import exercise, expect, expect_function
+from ..proofs.s4.whole import RING_RADIUS, ring
+from .checks import NotYet, exercise, expect, expect_function, numbers
+
+MOST_ROOTS, TARGET_SLACK = 30, 3
 
 
 @exercise
@@ -26,20 +29,20 @@ def ball_count(answer: Any) -> str:
     return "So K follows from n and r. To halve r and keep K, you need 2^d times the points."
 
 
-def _flat_gap(K_i: int, K_j: int, shared: int) -> float:
+def _row_distance(K_i: int, K_j: int, shared: int) -> float:
     k = np.arange(K_i + K_j - shared)
     return float(np.sum(((k < K_i) / K_i - (k >= K_i - shared) / K_j) ** 2))
 
 
 @exercise
-def flat_gap(answer: Any) -> str:
+def row_distance(answer: Any) -> str:
     expect_function(
         answer,
-        _flat_gap,
+        _row_distance,
         [(10, 14, 7), (30, 25, 24), (6, 9, 0), (8, 8, 8)],
         "Expand ‖a − b‖² = ‖a‖² − 2a′b + ‖b‖². Only shared points add to a′b.",
         {
-            lambda K_i, K_j, shared: _flat_gap(K_i, K_j, shared) ** 0.5: "Square that distance.",
+            lambda K_i, K_j, shared: _row_distance(K_i, K_j, shared) ** 0.5: "Square that.",
             lambda K_i, K_j, shared: (K_i - shared) / K_i**2 + (K_j - shared) / K_j**2: (
                 "Shared points count too, as 1/K_i is not 1/K_j."
             ),
@@ -49,29 +52,24 @@ def flat_gap(answer: Any) -> str:
             ),
         },
     )
-    return "The top is u, the number of points in just one ball."
-
-
-def _best_shift(g: Array, y: Array) -> float:
-    return float(g @ g * np.sum((y - y.mean()) ** 2))
+    return "It is Δ/(K_i K_j), where Δ counts the points in the crescents."
 
 
 @exercise
 def better_bound(answer: Any) -> str:
-    draws = np.random.default_rng(0).normal(size=(3, 2, 7))
-    expect_function(
-        answer,
-        _best_shift,
-        [(g - g.mean(), y + 3) for g, y in draws],
-        "Apply Cauchy–Schwarz to g and y − t, with the t that makes Σ(y − t)² least. "
-        "It need not be one of the values of y.",
-        {
-            lambda g, y: (g @ g) * (y @ y): "That is (24) itself, with t = 0. Do better.",
-            lambda g, y: (g @ y) ** 2: "That is the left side. Give the bound on it.",
-            lambda g, y: _best_shift(g, y) ** 0.5: "Bound the square of g′y.",
-            lambda g, y: g @ g * y.var(): "Use the sum of the squares, not their mean.",
-        },
-    )
+    if not callable(answer):
+        raise NotYet("Pass the function itself, without calling it.")
+    for g, y in np.random.default_rng(0).normal(size=(4, 2, 7)):
+        g, y = g - g.mean(), y + (y[0] - y.mean()) / 2  # |mean| < 1, so any likely grid holds it
+        best = g @ g * np.sum((y - y.mean()) ** 2)
+        mistakes = [
+            ((g @ g) * (y @ y), "That is (24) itself, with t = 0. Do better."),
+            ((g @ y) ** 2, "That is the left side. Give the bound on it."),
+            (best**0.5, "Bound the square of g′y."),
+            (best / len(y), "Use the sum of the squares, not their mean."),
+        ]
+        hint = "Multiply ‖g‖² by the least value of Σ(y − t)². Yours is more than 0.5% from that."
+        expect(answer(g.copy(), y.copy()), best, hint, mistakes, tolerance=0.005)
     return "Only the spread of y near the pair matters, not its size. The proof gives that away."
 
 
@@ -90,3 +88,27 @@ def sample_size(answer: Any) -> str:
         ],
     )
     return "On a surface, (9) speaks of samples far larger than any in this lesson."
+
+
+def _slack(roots: Array) -> float:
+    sample = ring()
+    values, i = sample.modes[0], sample.n // 2
+    j, zeros = sample.partner(i, 0.3 * RING_RADIUS), values[-1] * roots
+    gains = np.prod((zeros - values[:, None]) / (zeros - sample.mu), axis=1)
+    return float(sample.filtered_bound(i, j, gains) / sample.jump(i, j))
+
+
+@exercise
+def fast_smoothing(answer: Any) -> str:
+    roots = numbers(answer, None).ravel()
+    if not 0 < len(roots) <= MOST_ROOTS:
+        raise NotYet(f"Give from 1 to {MOST_ROOTS} roots; you gave {len(roots)}.")
+    slack = _slack(roots)
+    if not slack < 100:
+        raise NotYet(
+            "The slack is over 100. Somewhere from 0 to L, |p| is too large beside |p(μ)|: "
+            "use more roots, move the lowest away from 0, or fill a stretch that has none."
+        )
+    if not slack < TARGET_SLACK:
+        raise NotYet(f"The slack is {slack:.2f}, not under {TARGET_SLACK}. Where is |p| largest?")
+    return f"The slack is {slack:.2f}, from only {len(roots)} products with M."

@@ -1,6 +1,16 @@
-"""The panels of S4: the embedding is continuous."""
+"""The panels of S4."""
 
-from .balls import Flat, Overlap
-from .whole import Continuity, Fishbowl, TwoPoints
+from .balls import Chance, Flat, Overlap
+from .jumps import Continuity, Tear, TwoPoints
+from .smoothing import Smoothing, SurfaceSmoothing
 
-__all__ = ["Continuity", "Fishbowl", "Flat", "Overlap", "TwoPoints"]
+__all__ = [
+    "Chance",
+    "Continuity",
+    "Flat",
+    "Overlap",
+    "Smoothing",
+    "SurfaceSmoothing",
+    "Tear",
+    "TwoPoints",
+]

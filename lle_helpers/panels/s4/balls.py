@@ -1,164 +1,164 @@
-"""One ball, and two that overlap."""
+"""What chance does to one ball, and to two that overlap."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ... import Array
 from ...live import Panel, Reading, Slider, State, counts, evenly, ink, number
-from ...proofs import s4
 from ...proofs.ledger import Hypothesis, Step, all_hold
-from ...recovery import geometric_mean
-from ..rates import over_seeds, rate_line
-from .shared import RATIO, draw_ball, scale_lamps
+from ...proofs.s4.balls import SIZES, TwoBalls, ball_points, mean_offsets, on_cylinder
+from ...weights import ldr_weights
 
-d = 2
-SIZES = (16, 32, 64, 128, 256, 512, 1024, 2048)
-BY_RATIO = tuple((100, ratio) for ratio in (0.1, 0.2, 0.4, 0.8))
-BY_K = tuple((K, 0.4) for K in (25, 50, 100, 200))
-TILT = Slider("tilt", "density tilt", evenly(0, 1, 0.05), 0.0)
+TILT = Slider("tilt", "tilt of the density", evenly(0, 1, 0.1), 0.0)
+ACROSS, WEIGHT = "position from left to right, in units of r", "weight × K"
 
 
-def _draw_rate(ax: Axes, x: Array, values: Array, power: float, color: str) -> None:
-    """The middle 80% of the seeds, and the rate x**power with a fitted constant."""
-    over_seeds(ax, x, np.quantile(values, [0.1, 0.9], axis=0), color)
-    rate_line(ax, x, geometric_mean(values), power, ink.BOUND)
+class Chance(Panel):
+    """The mean offset of many random balls, against their number of neighbours K. It narrows like
+    a funnel. Multiplied by the right power of K, it fills a level band."""
 
+    controls = (
+        Slider("power", "power a", evenly(0, 0.75, 0.05), 0.25),
+        Slider("balls", "balls at each K", counts(10, 1000, 9), 100),
+    )
+    presets = {
+        "The right power": {"power": 0.5},
+        "Too much": {"power": 0.65},
+        "Worst of 1,000": {"power": 0.5, "balls": 1000},
+    }
 
-@lru_cache(32)
-def _growing_ball(tilt: float, depth: float) -> tuple[Array, Array]:
-    """Points that fill the ball one by one, and the relative error of (19) along the way."""
-    t = s4.ball_points(SIZES[-1], tilt, depth)
-    X_i = s4.on_cylinder(t)
-    return t, np.array([K * s4.Ball(X_i[:K], d).errors.max() for K in SIZES])
+    @staticmethod
+    def backdrop(figure: Figure) -> Sequence[Axes]:
+        def plot(span: tuple[float, float], title: str, ylabel: str, top: float) -> Axes:
+            x, y, xlabel = (2.7, 1500), (-top, top), "neighbours K"
+            ax = ink.plot_area(figure, span, title, x=x, y=y, xlabel=xlabel, ylabel=ylabel, log="x")
+            ax.axhline(0, color=ink.MUTED, linewidth=0.8)
+            return ax
+
+        return (
+            plot((0.08, 0.48), "Each dot is one random ball", "mean offset ū", 1),
+            plot((0.58, 0.98), "The same dots, magnified", "ū × Kᵃ", 4),
+        )
+
+    def draw(self, axes: Sequence[Axes], at: State) -> Reading:
+        means = mean_offsets(self.controls[1].values[-1])[: at.balls]
+        places = SIZES * np.linspace(0.85, 1.15, at.balls)[:, None]  # apart, to be seen
+        magnified = means * SIZES**at.power
+        for ax, values in zip(axes, (means, magnified), strict=True):
+            low, high = np.quantile(values, [0.025, 0.975], axis=0)
+            ink.band(ax, SIZES, low, high, ink.SKY, 0.35)
+            ink.dots(ax, places.ravel(), values.ravel(), ink.LDR, 2.5)
+        ink.label(axes[0], 60, 0.4, "the band holds 95%", ink.LDR)
+        first, last = np.quantile(np.abs(magnified), 0.95, axis=0)[[0, -1]]
+        return Reading(
+            f"On the right, 95% of the balls are within {number(first)} of zero at K = 4, and "
+            f"within {number(last)} at K = 1,024. The farthest of all is at "
+            f"{number(np.abs(magnified).max())}."
+        )
 
 
 class Flat(Panel):
-    """The points of one ball, shaded by weight; the weights, which lie near 1/K; and their
-    largest relative error against K, which falls with slope −1/2."""
+    """One ball on a surface, with its neighbours coloured by weight, and those weights plotted
+    from left to right. In a whole and evenly filled ball they lie in a narrow band around 1/K."""
 
     controls = (
-        Slider("K", "neighbours K", counts(16, 2048, 29), 128),
+        Slider("K", "neighbours K", counts(25, 3200, 15), 1600),
         TILT,
-        Slider("depth", "to the edge, in r", evenly(0, 1, 0.05), 1.0),
+        Slider("cut", "cut off by the edge", evenly(0, 0.7, 0.1), 0.0),
     )
     presets = {
-        "Many neighbours": {"K": 2048},
-        "Tilted density": {"K": 2048, "tilt": 0.5},
-        "At the edge": {"K": 512, "depth": 0.0},
+        "Few neighbours": {"K": 25},
+        "At the edge": {"K": 3200, "cut": 0.7},
+        "Uneven density": {"K": 3200, "tilt": 0.5},
     }
-    height, with_ledger = 2.6, True
 
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
-        box: Any = {"x": (-1.1, 1.1), "y": (-1.1, 1.1), "picture": True}
-        ball = ink.plot_area(figure, (0.005, 0.24), "One ball", **box)
-        ink.line(ball, ink.CIRCLE.real, ink.CIRCLE.imag, ink.MUTED, linewidth=1)
-        box = {
-            "x": (-1.05, 1.05),
-            "y": (-3.2, 4.8),
-            "xlabel": "left to right, in r",
-            "ylabel": "K wₖ",
-        }
-        weights = ink.plot_area(figure, (0.315, 0.58), "Its weights", **box)
-        weights.set_yticks([-2, 0, 1, 2, 4])
-        ink.key(weights, {"our bound": (ink.OURS, "o")}, "lower left")
-        box = {"x": (14, 2400), "y": (0.002, 8), "xlabel": "K", "ylabel": "largest |K wₖ − 1|"}
-        rate = ink.plot_area(figure, (0.685, 0.985), "The error in (19)", log="xy", **box)
-        sizes = np.array(SIZES)
-        _draw_rate(rate, sizes, sizes * s4.flatness_sweep(SIZES), -0.5, ink.SKY)
-        legend = {
-            "this ball": (ink.LDR, "-"),
-            "30 even balls": (ink.SKY, "s"),
-            "slope −½, fitted": (ink.BOUND, "--"),
-        }
-        ink.key(rate, legend, "lower left")
-        return ball, weights, rate
+        view = (-1.08, 1.08)
+        ball = ink.plot_area(
+            figure, (0.01, 0.34), "One ball: lighter is heavier", x=view, y=view, picture=True
+        )
+        ball.plot(ink.CIRCLE.real, ink.CIRCLE.imag, color=ink.MUTED, linewidth=1)
+        weights = ink.plot_area(
+            figure, (0.44, 0.98), "Its weights", x=view, y=(-0.8, 2.5), xlabel=ACROSS, ylabel=WEIGHT
+        )
+        return ball, weights
 
     def draw(self, axes: Sequence[Axes], at: State) -> Reading:
-        picture, weights, rate = axes
-        points, errors = _growing_ball(at.tilt, at.depth)
-        ball, (x, y) = s4.Ball(s4.on_cylinder(points[: at.K]), d), points[: at.K].T
-        size, worst = float(np.clip(45 / at.K**0.5, 2, 6)), at.K * ball.errors.max()
-        ink.shaded_dots(picture, x, y, at.K * ball.w / 2, size)
-        ink.dots(picture, 0, 0, ink.TRUTH, 13, "*")
-        if at.depth < 1:
-            ink.segments(picture, -at.depth, -1.1, -at.depth, 1.1, ink.TRUTH, linewidth=1.2)
-        few = slice(250)  # enough to trace the bound
-        for side in (-1, 1):
-            ink.dots(weights, x[few], 1 + side * at.K * ball.bounds[few], ink.OURS, 2)
-        ink.dots(weights, x[few], at.K * ball.w[few], ink.LDR, 3.5)
-        ink.line(rate, SIZES, errors, ink.LDR)
-        ink.dots(rate, at.K, worst, ink.LDR, 8)
+        ball, weights = axes
+        u = ball_points(at.K, at.tilt, at.cut)
+        scaled = at.K * ldr_weights(on_cylinder(u), 2)
         lamps = [
-            Hypothesis("distance to the edge/r", at.depth, "≥", 1),
-            Hypothesis("tilt × √K", at.tilt * at.K**0.5, "≤", 1),
-            Hypothesis("(A2) α", ball.alpha, "<", 1),
+            Hypothesis("tilt of the density", at.tilt, "≤", 0),
+            Hypothesis("depth cut off by the edge", at.cut, "≤", 0),
         ]
-        says = f"Every weight is within {number(worst)}/K of 1/K."
-        return Reading(says, lamps, ball.steps(d, all_hold(lamps)))
+        size, reach, holds = 17 / at.K**0.25, 5 / at.K**0.5, all_hold(lamps)
+        ink.shaded_dots(ball, u[:, 0], u[:, 1], scaled / 2, size)
+        ink.dots(ball, 0, 0, "white", 20, "*")
+        ink.dots(ball, 0, 0, ink.TRUTH, 13, "*")
+        color = ink.claimed(ink.BOUND, holds)
+        ink.band(weights, [-1.05, 1.05], 1 - reach, 1 + reach, color)
+        ink.shaded_dots(weights, u[:, 0], scaled, scaled / 2, size)
+        ink.label(weights, 1.03, 1 + reach, "(19): 1 ± 5/√K", color, ha="right", offset=(0, 5))
+        worst = float(np.abs(scaled - 1).max())
+        return Reading(
+            f"Every weight is within {number(100 * worst)}% of 1/K. About 19 whole, even balls "
+            f"in 20 stay within the band, which is {number(100 * reach)}%.",
+            lamps,
+            [Step("(19)", "largest |K wₖ − 1| ≈ 5/√K", worst, reach, "≈", holds)],
+        )
 
 
 class Overlap(Panel):
-    """Two overlapping balls, with the points that only one of them holds in colour; and the
-    squared distances between their rows of W and of G, which follow the rate ρ/(rK)."""
+    """Two overlapping balls, with the points of their two crescents coloured, and the two rows of
+    weights along the line through their centres. The rows differ mainly in the crescents."""
 
     controls = (
-        RATIO,
-        Slider("K", "neighbours K", counts(25, 200, 19), 100),
-        Slider(TILT.name, TILT.label, evenly(0, 0.5, 0.05), 0.0),
+        Slider("ratio", "distance ρ/r", evenly(0.05, 0.8, 0.05), 0.3),
+        Slider("K", "neighbours K", counts(100, 1600, 9), 800),
+        TILT,
     )
     presets = {
-        "Almost touching": {"ratio": 0.05, "K": 25},
-        "Far apart": {"ratio": 1.0},
-        "Tilted density": {"tilt": 0.5, "K": 200},
+        "Almost touching": {"ratio": 0.05},
+        "Far apart": {"ratio": 0.8},
+        "Uneven density": {"tilt": 0.6},
     }
-    height, with_ledger = 2.6, True
+    with_ledger = True
+    SLICE = 0.12  # half the width of the band whose weights are drawn
 
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
-        box: Any = {"x": (-1.6, 1.6), "y": (-1.6, 1.3), "picture": True}
-        balls = ink.plot_area(figure, (0.005, 0.3), "Two balls", **box)
-        legend = {"only i": (ink.LDR, "o"), "both": (ink.MUTED, "o"), "only j": (ink.TWIN, "o")}
-        ink.key(balls, legend, "lower center", ncols=3, handlelength=0.6, columnspacing=0.7)
-        box = {"x": (0.04, 1.2), "y": (0.02, 20), "xlabel": "ρ/r", "ylabel": "gap² × K"}
-        by_ratio = ink.plot_area(figure, (0.385, 0.635), "Slope 1 in ρ/r", log="xy", **box)
-        box = {"x": (22, 230), "y": (0.002, 2), "xlabel": "K", "ylabel": "gap² ÷ (ρ/r)"}
-        by_K = ink.plot_area(figure, (0.735, 0.985), "Slope −1 in K", log="xy", **box)
-        by_K.set_xticks([25, 50, 100, 200])
-        for ax, cases, power in ((by_ratio, BY_RATIO, 1), (by_K, BY_K, -1)):
-            K, ratio = np.transpose(cases)
-            x, scale = (ratio, K) if power == 1 else (K, 1 / ratio)
-            for gaps, color in zip(s4.overlap_sweep(cases), (ink.LDR, ink.SKY), strict=True):
-                _draw_rate(ax, x, gaps * scale, power, color)
-        legend = {"rows of G": (ink.SKY, "s"), "rows of W": (ink.LDR, "o")}
-        ink.key(by_ratio, legend, "upper left", handlelength=0.8)
-        ink.key(by_K, {"rate, fitted": (ink.BOUND, "--")}, "lower left")
-        return balls, by_ratio, by_K
+        x, title = (-1.5, 1.5), "Their weights along the grey band"
+        balls = ink.plot_area(figure, (0.01, 0.42), "Two balls", x=x, y=(-1.1, 1.1), picture=True)
+        balls.axhspan(-Overlap.SLICE, Overlap.SLICE, color="#E4E4E4", linewidth=0)
+        rows = ink.plot_area(
+            figure, (0.51, 0.98), title, x=x, y=(-0.4, 2.4), xlabel=ACROSS, ylabel=WEIGHT
+        )
+        return balls, rows
 
     def draw(self, axes: Sequence[Axes], at: State) -> Reading:
-        (balls, by_ratio, by_K), pair = axes, s4.patch(at.K, at.ratio, at.tilt)
-        t, (N_i, N_j) = pair.X[:, 1:] / s4.RADIUS, pair.members
-        x, y = t[np.intersect1d(N_i, N_j)].T
-        ink.dots(balls, x, y, ink.MUTED, 3)
-        for centre, own, other, color in ((0, N_i, N_j, ink.LDR), (1, N_j, N_i, ink.TWIN)):
-            draw_ball(balls, t[centre], 1, color, 0.08)
-            x, y = t[np.setdiff1d(own, other)].T
-            ink.dots(balls, x, y, color, 4.5)
-        for centre, color in enumerate((ink.LDR, ink.TWIN)):
-            ink.dots(balls, t[centre, 0], t[centre, 1], color, 15, "*")
-        for gap, color, marker in ((pair.W_gap, ink.LDR, "o"), (pair.G_gap, ink.SKY, "s")):
-            for ax, here, scale in ((by_ratio, at.ratio, at.K), (by_K, at.K, 1 / at.ratio)):
-                ink.dots(ax, here, gap * scale, color, 8, marker)
-        lamps, K, rate = scale_lamps(at.ratio, at.K, d), len(N_i), at.ratio / at.K
-        shell, lit = 4 / np.pi * at.ratio, all_hold(lamps)
-        says = (
-            f"u = {pair.unshared} points lie in just one ball. The squared "
-            f"gaps are {number(pair.W_gap / rate)} and {number(pair.G_gap / rate)} times ρ/(rK)."
+        balls, rows = axes
+        pair = TwoBalls(at.K, at.ratio, at.tilt)
+        across, up = pair.u.T
+        shared, size = pair.inside.all(axis=0), 17 / at.K**0.25
+        ink.dots(balls, across[shared], up[shared], ink.MUTED, 0.6 * size)
+        others = np.arange(len(up)) > 1
+        drawn = others & (np.abs(up) < self.SLICE)
+        places, heights = across[drawn], at.K * pair.rows[:, drawn]
+        ink.segments(rows, places, heights[0], places, heights[1], ink.MUTED, linewidth=1)
+        for i, (name, color, side) in enumerate([("i", ink.LDR, -1), ("j", ink.TWIN, 1)]):
+            alone = pair.inside[i] & others & ~shared
+            ink.line(balls, across[i] + ink.CIRCLE.real, ink.CIRCLE.imag, color, linewidth=1.2)
+            ink.dots(balls, across[alone], up[alone], color, size)
+            ink.dots(balls, across[i], 0, color, 15, "*")
+            ink.label(balls, 1.2 * side, 0.9, f"ball {name}", color, ha="center")
+            ink.dots(rows, places, heights[i], color, 7 - 3.5 * i)
+            ink.label(rows, 0.9 + 0.3 * side, 2.15, f"row {name}", color, ha="center")
+        step = pair.step()
+        return Reading(
+            f"{pair.unshared:,} points lie in just one ball. The rows' squared distance "
+            f"is {number(step.left)}, which is {number(step.left * at.K / at.ratio)} × ρ/(rK).",
+            steps=[step],
         )
-        overlap = Step("overlap", "u/K ≈ (4/π) ρ/r", pair.unshared / K, shell, "≈", lit)
-        return Reading(says, lamps, [overlap, *pair.steps()[1:]])
