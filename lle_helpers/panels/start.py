@@ -89,8 +89,8 @@ class ThreeSteps(Panel):
         ink.shaded_dots(points, X[:, 0], X[:, 1], ALONG_SPIRAL, 5.5)
         ink.dots(points, X[i, 0], X[i, 1], ink.TRUTH, 14, "*")
         place = (np.arange(len(near)) + 0.5) / len(near)
-        ink.segments(bars, place, 0, place, W[i, near], ink.PLAIN, linewidth=90 / at.K)
-        ink.shaded_dots(bars, place, 0 * place - 0.92, ALONG_SPIRAL[near], 6)
+        ink.segments(bars, place, 0, place, W[i, near], ink.PLAIN, linewidth=60 / at.K)
+        ink.shaded_dots(bars, place, W[i, near], ALONG_SPIRAL[near], 7)
         ink.segments(line, y[i], 0.6, y[near], 0, ink.PLAIN, linewidth=1)
         ink.dots(line, y[near], 0 * near, ink.PLAIN, 11)
         ink.shaded_dots(line, y, 0 * y, ALONG_SPIRAL, 5.5)
@@ -110,7 +110,7 @@ class Modes(Panel):
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
         box: Any = {"x": (-3.5, 60), "y": (60, -3.5), "xlabel": "neighbour j", "ylabel": "point i"}
-        matrix = ink.plot_area(figure, (0.07, 0.36), "W: pink above 0, grey below", **box)
+        matrix = ink.plot_area(figure, (0.07, 0.36), "W (grey is negative)", **box)
         index = np.arange(len(ALONG_SPIRAL))
         ink.shaded_dots(matrix, index, 0 * index - 2.3, ALONG_SPIRAL, 4)
         ink.shaded_dots(matrix, 0 * index - 2.3, index, ALONG_SPIRAL, 4)
