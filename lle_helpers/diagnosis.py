@@ -27,6 +27,7 @@ STRAINED_ALPHA = 0.95
 SEPARATED = 0.01
 FEW_POINTS = 0.04
 DISTORTED = 0.08
+CLEARLY_LESS = 0.05
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,7 +95,7 @@ class Diagnosis:
     @property
     def plain_is_better(self) -> bool:
         plain, paper = self.plain_distortion, self.distortion or 0
-        return plain is not None and plain < min(0.8 * paper, paper - 0.03)
+        return plain is not None and plain < paper - CLEARLY_LESS
 
     @property
     def verdict(self) -> str:
@@ -145,7 +146,7 @@ class Diagnosis:
                 "vouch for the result. If noise is the cause, widen them; if curvature, narrow "
                 "them or add points. Otherwise try a larger d."
             )
-        if len(self.thick_rows) and not self.smaller_d:
+        if 0 < len(self.thick_rows) < len(self.alpha) / 2 and not self.smaller_d:
             doubts.append(
                 f"The neighbours are far from flat at {self._name(self.thick_rows)} (worst "
                 "first), and the embedding can bend or fold there. Look for a corner, a "

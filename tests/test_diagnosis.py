@@ -1,17 +1,18 @@
 """`diagnose` against independent SVDs, true recovery errors, and its own printed forms."""
 
 import re
-from functools import cache
 from html import unescape
-from itertools import product
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.datasets import load_breast_cancer, load_digits, load_wine
+from sklearn.manifold import trustworthiness
 
 import lle_helpers as lle
 from lle_helpers import samples
 from lle_helpers.recovery import recovery_error
+from tools.bench import verdicts
 
 norm = np.linalg.norm
 
@@ -94,7 +95,7 @@ def test_the_embedding_and_eigenvalues_match_a_dense_svd(name):
     values = np.linalg.svd(np.eye(len(X)) - embedding.W.toarray(), compute_uv=False)[::-1] ** 2
     assert report.eigenvalues == pytest.approx(values[1 : d + 2], rel=1e-5, abs=0)
     assert report.eigenvalue_ratio == pytest.approx(values[d] / values[d + 1], rel=1e-5)
-    np.testing.assert_allclose(report.Y, embedding.Y, atol=1e-4)
+    assert np.array_equal(report.Y, embedding.Y)
 
 
 EVEN = np.linspace(0, 1, 200)
@@ -134,37 +135,91 @@ def test_rounding_does_not_show(X, d, K, phrases):
         assert (repr(other), other._repr_html_()) == (repr(report), report._repr_html_())
 
 
-def shapes(family, seed):
-    if family == "curves":
-        z = samples.arc_lengths(400, seed)
-        return [(curve(z), z, 1) for curve in (samples.ring, samples.helix, samples.spiral)]
-    Z = samples.disc(500, seed)
-    rolled = (*samples.swiss_roll(800, seed), 2)
-    return [(samples.cylinder(Z), Z, 2), (samples.fishbowl(Z), Z, 2), rolled]
+def test_sound_is_seldom_bad_over_a_wide_family():
+    errors = {"sound": [], "doubtful": [], "refused": []}
+    for _, report, error in map(verdicts.judged, range(50_000, 50_300)):
+        errors[report.verdict].append(error)
+    sound, doubtful = np.array(errors["sound"]), np.array(errors["doubtful"])
+    assert len(sound) > 40 and np.mean(sound > 0.1) <= 0.01
+    assert np.mean(doubtful > 0.1) > 0.5 and doubtful.min() < 0.01
 
 
-@cache
-def errors_by_verdict(family):
-    errors = {"sound": [], "doubtful": []}
-    for seed in range(15 if family == "curves" else 8):
-        for (X, Z, d), eps, K in product(shapes(family, seed), (0, 0.003, 0.03), (8, 12, 24)):
-            noisy = samples.with_noise(X, eps * X.var(axis=0).mean() ** 0.5, seed)
-            report = lle.diagnose(noisy, d, K=K)
-            if report.Y is not None:
-                errors[report.verdict].append(recovery_error(report.Y, Z))
-    return np.array(errors["sound"]), np.array(errors["doubtful"])
+@pytest.mark.parametrize("curve", [samples.ring, samples.helix, samples.spiral])
+@pytest.mark.parametrize("seed", range(5))
+def test_clean_curves_are_sound(curve, seed):
+    assert lle.diagnose(curve(samples.arc_lengths(2000, seed)), 1, K=24).verdict == "sound"
 
 
-@pytest.mark.parametrize("family", ["curves", "surfaces"])
-def test_sound_is_good_and_doubtful_is_often_bad(family):
-    sound, doubtful = errors_by_verdict(family)
-    assert min(len(sound), len(doubtful)) > 30
-    assert np.median(sound) < 0.02 and sound.max() < 0.1
-    assert np.mean(doubtful > 0.1) > 0.4
+T = np.random.default_rng(0).uniform(-1, 1, 1000)
+KINKED = {
+    "corner": np.c_[T, 3 * np.abs(T)],
+    "crossing": np.c_[np.cos(3.1 + 2.5 * T), np.sin(6.2 + 5 * T)],
+    "polyline": verdicts.polyline((T + 1) / 2, 0.8),
+}
 
 
-def test_doubtful_can_be_good():
-    assert errors_by_verdict("curves")[1].min() < 0.01
+@pytest.mark.parametrize("X", KINKED.values(), ids=KINKED)
+def test_a_few_thick_rows_raise_a_doubt_and_are_named(X):
+    report = lle.diagnose(X, 1, K=24)
+    worst = report.thickness.argmax()
+    assert report.verdict == "doubtful" and report.thick_rows[0] == worst
+    assert re.search(rf"far from flat at rows? {worst}\b", " ".join(report.advice))
+
+
+def test_a_parabola_with_long_tails_is_doubtful_whenever_it_is_bad():
+    verdicts_of_bad = []
+    for x in np.random.default_rng(0).normal(size=(10, 1000)):
+        report = lle.diagnose(np.c_[x, x**2], 1, K=24)
+        if recovery_error(report.Y, 2 * x * np.hypot(1, 2 * x) + np.arcsinh(2 * x)) > 0.1:
+            verdicts_of_bad.append(report.verdict)
+    assert set(verdicts_of_bad) == {"doubtful"}
+
+
+@pytest.mark.parametrize("d", [2, 3])
+def test_too_large_a_d_is_doubtful_and_the_right_one_is_named(d):
+    report = lle.diagnose(samples.helix(np.linspace(0, 1, 1000)), d, K=12)
+    assert (report.verdict, report.smaller_d) == ("doubtful", 1)
+    assert "Use d = 1." in report.advice[0]
+
+
+@pytest.mark.parametrize("load", [load_wine, load_breast_cancer])
+def test_measurements_get_advice_that_helps(load):
+    X = load().data / load().data.std(axis=0)
+    report, plain = lle.diagnose(X, 2, K=12), lle.embed(X, 2, K=12, method="lle").Y
+    carriers, advice = report.carrying_rows, " ".join(report.advice)
+    assert len(carriers) < 10 and np.sum(report.Y[carriers] ** 2, axis=0).max() >= len(X) / 2
+    assert re.search(rf"A few points carry .* rows? {carriers[0]}\b", advice)
+    assert 'method="lle"' in advice and trustworthiness(X, plain) > trustworthiness(X, report.Y)
+
+
+def test_distortion_is_near_the_true_error_and_plain_lle_is_suggested_only_where_it_wins():
+    z = samples.arc_lengths(600)
+    for X, K, plain_wins in (
+        (samples.with_noise(samples.ring(z), 0.005), 20, True),
+        (samples.ring(z), 150, False),
+    ):
+        report, plain = lle.diagnose(X, 1, K=K), lle.embed(X, 1, K=K, method="lle").Y
+        error = recovery_error(report.Y, z)
+        assert report.distortion == pytest.approx(error, abs=0.03)
+        assert report.plain_is_better == plain_wins == (recovery_error(plain, z) < error)
+
+
+def test_constant_columns_and_repeats_are_named_with_a_remedy_that_keeps_the_order():
+    X = load_digits().data[[*range(300), 7]]
+    report = lle.diagnose(X, 2, K=30)
+    assert report.constant_columns.tolist() == np.flatnonzero(X.std(axis=0) == 0).tolist()
+    assert np.array_equal(X[~report.duplicate], X[:300])
+    for phrase in "varies in columns 0, ", "repeated at row 300", "~report.duplicate":
+        assert phrase in " ".join(report.advice)
+
+
+def test_advice_and_refusals_use_the_readers_names_for_rows():
+    X, names = np.r_[samples.ring(EVEN), [[0.3, 0]]], [*range(1000, 1200), "<b>last</b>"]
+    assert "leaves row <b>last</b> with" in lle.diagnose(X, 1, radius=0.02, row_names=names).refusal
+    report = lle.diagnose(X, 1, K=8, row_names=names)
+    assert "at row &lt;b&gt;last" in report._repr_html_() and "<b>" not in report._repr_html_()
+    with pytest.raises(lle.Refusal, match="each of the 201 rows"):
+        lle.diagnose(X, 1, K=8, row_names=names[1:])
 
 
 def test_an_imbalance_just_below_one_is_not_printed_as_one():

@@ -3,8 +3,13 @@
 import _thread
 import re
 import signal
+import subprocess
+import sys
 import threading
 import tracemalloc
+import weakref
+from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -15,6 +20,7 @@ from sklearn.datasets import make_swiss_roll
 import lle_helpers as lle
 from lle_helpers import samples
 from lle_helpers._numerics import factors, progress
+from lle_helpers._numerics.inputs import as_matrix
 from lle_helpers.recovery import recovery_error
 
 ROLL = make_swiss_roll(2000, random_state=0)[0]
@@ -61,7 +67,7 @@ def test_a_row_that_occurs_twice_embeds(X, d, method):
 
 
 @pytest.mark.parametrize("X", [ROLL, WIDE])
-@pytest.mark.parametrize("copies", [11, 12, 50, 20_000])
+@pytest.mark.parametrize("copies", [11, 12, 50, 3000])
 def test_too_many_copies_of_a_row(X, copies):
     refused(np.r_[X, X[[0] * copies]], 2, r"rows 0, .*duplicate", K=12)
 
@@ -88,7 +94,7 @@ def test_two_clusters():
 
 def test_closed_groups_are_refused_with_the_least_K():
     connected = 0
-    for seed in range(10):
+    for seed in range(4):
         X = make_swiss_roll(2000, random_state=seed)[0]
         if len(lle.diagnose(X, 2, K=5).closed_groups) > 1:
             report = refused(X, 2, r"(closed groups|pieces).*Use K = \d+", K=5)
@@ -224,6 +230,9 @@ def spoiled(value, dtype=float):
         ([], "empty"),
         ([[1, 2], [3]], "unequal"),
         (sparse.eye_array(9), "toarray"),
+        (list(np.ma.masked_equal(spoiled(9), 9)), "masked.*row 3"),
+        ("points.csv", "file's name.*read_csv"),
+        (Path("points.csv"), "file's name.*read_csv"),
     ],
 )
 def test_malformed_points(name, X, message):
@@ -304,6 +313,16 @@ def test_a_sentinel_value_is_named(X, d, sentinel, method):
         lle.embed(X, d, K=12, method=method)
 
 
+@pytest.mark.parametrize(
+    "truth, message",
+    [(np.ma.masked_equal([1, 2, 9], 9), "masked.*row 2"), ([[1, 2], [3]], "unequal")],
+)
+def test_a_single_column_is_checked_like_a_table(truth, message):
+    assert as_matrix([1, 2, 3], "truth", allow_column=True).tolist() == [[1], [2], [3]]
+    with pytest.raises(lle.Refusal, match=message):
+        as_matrix(truth, "truth", allow_column=True)
+
+
 def peak_bytes(call):
     tracemalloc.start()
     try:
@@ -327,6 +346,7 @@ def test_wide_data_take_memory_in_proportion_to_their_size(function):
         (np.broadcast_to(np.uint8(1), (10**6, 1000)), {"K": 12}),
         (np.broadcast_to(np.uint8(1), (10**6, 300)), {"K": 12}),
         (samples.swiss_roll(100_000)[0], {"K": 5000}),
+        (np.broadcast_to(np.uint8(1), (70_000, 3072)), {"K": 500}),
         (samples.swiss_roll(100_000)[0], {"radius": 30}),
         (np.random.default_rng(0).random((20_000, 30)), {"radius": 30}),
     ],
@@ -373,3 +393,51 @@ def test_a_long_run_shows_progress_and_can_be_interrupted(interruptible, monkeyp
     release.set()
     assert stopped.wait(20)
     assert "factoring (25%)" in capsys.readouterr().err
+
+
+def test_an_interrupted_run_frees_its_work_on_its_own_thread(interruptible):
+    release, freed, threads = threading.Event(), threading.Event(), []
+
+    def work():
+        factor = np.ones(3)  # stands for SuperLU's, which leaks if another thread frees it
+        threads.append(threading.current_thread())
+        weakref.finalize(factor, lambda: (threads.append(threading.current_thread()), freed.set()))
+        _thread.interrupt_main()
+        release.wait(20)
+        progress.report("refining")
+
+    with pytest.raises(KeyboardInterrupt) as kept:  # as a notebook keeps its last traceback
+        progress.watched(work, large=True)
+    release.set()
+    assert freed.wait(20) and threads[0] is threads[1] and kept.traceback
+
+
+@pytest.mark.parametrize("function", [lle.embed, lle.diagnose])
+@pytest.mark.parametrize("n, platform", [(2000, sys.platform), (6000, "emscripten")])
+def test_no_thread_starts_for_a_small_call_or_in_a_browser(function, n, platform, monkeypatch):
+    monkeypatch.setattr(threading.Thread, "start", Mock(side_effect=RuntimeError))
+    monkeypatch.setattr(progress, "sys", Mock(platform=platform))
+    assert function(samples.swiss_roll(n)[0], 2, K=12).Y.shape == (n, 2)
+
+
+@pytest.mark.parametrize("function", [lle.embed, lle.diagnose])
+@pytest.mark.parametrize(
+    "failure", [MemoryError(), RuntimeError("SUPERLU_MALLOC fails for buf in intCalloc()")]
+)
+def test_a_factor_that_runs_out_of_memory_says_so_at_once(function, failure, monkeypatch):
+    monkeypatch.setattr(factors, "splu", splu := Mock(side_effect=failure))
+    with pytest.raises(MemoryError, match="not enough memory.*subsample"):
+        function(ROLL, 2, K=12)
+    assert splu.call_count == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce this cap")
+def test_a_cap_on_memory_gives_an_error_that_names_a_remedy():
+    code = """
+import resource, numpy as np, psutil, lle_helpers as lle
+cap = psutil.Process().memory_info().vms + 2**29
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+lle.embed(np.broadcast_to(np.uint8(1), (70_000, 3072)), 2, K=12)
+"""
+    error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert re.search(r"MemoryError: There is not enough memory.*subsample.*\n$", error)

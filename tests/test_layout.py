@@ -46,3 +46,15 @@ def test_the_package_loads_nothing_that_draws():
     code = "import sys, lle_helpers; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "lle_helpers" in loaded.split() and not DRAWING & set(loaded.split())
+
+
+def test_the_top_level_stays_small():
+    files = list((ROOT / "lle_helpers").glob("*.py"))
+    assert len(files) <= 10
+    assert sum(len(file.read_text("utf-8").splitlines()) for file in files) <= 1000
+
+
+def test_the_machinery_imports_nothing_from_above():
+    for path in (ROOT / "lle_helpers" / "_numerics").glob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+        assert all(node.level <= 1 for node in nodes if isinstance(node, ast.ImportFrom)), path

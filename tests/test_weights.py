@@ -47,6 +47,13 @@ def test_a_stack_agrees_with_its_members(D, d, thickness):
     assert np.abs(lle.ldr_weights(stack, d) - expected).max() < 1e-7
 
 
+def test_a_tie_at_lambda_d_gives_the_shortest_of_the_valid_weights():
+    X_i = np.array([[1, 0], [0, 1], [0, 0]])
+    for angle in np.linspace(0, 3, 7):
+        turn = [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
+        assert lle.ldr_weights(X_i @ turn, 1) == pytest.approx([1 / 3] * 3)
+
+
 @pytest.mark.parametrize("d", [2, 3, 5])
 def test_a_tie_still_gives_a_leading_subspace(d):
     for p in range(6, 70):

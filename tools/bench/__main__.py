@@ -6,7 +6,7 @@ import os
 import platform
 from importlib.metadata import version
 
-PARTS = ("embed", "survey", "growth", "recovery", "verdicts", "sliders", "latency", "classroom")
+PARTS = ("embed", "growth", "recovery", "verdicts", "sliders", "latency", "classroom")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))

@@ -3,27 +3,20 @@
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from lle_helpers import Refusal
+from lle_helpers import embed, samples
 
-from .embed import ours, roll
-from .measure import heading, megabytes, row, seconds
+from .measure import cost, heading, row
 
 
 def main() -> None:
     heading("Data", "n", "Seconds", "Rise, MB")
     random = np.random.default_rng(7)
     for name, make, sizes in (
-        ("swiss roll", roll, (10_000, 100_000, 1_000_000)),
-        ("solid cube", lambda n: random.random((n, 3)), (10_000, 100_000)),
-        ("no structure, D = 10", lambda n: random.normal(size=(n, 10)), (2000, 20_000, 40_000)),
+        ("swiss roll", lambda n: samples.swiss_roll(n)[0], (10_000, 100_000, 500_000)),
+        ("solid cube", lambda n: random.random((n, 3)), (10_000, 30_000)),
+        ("no structure, D = 10", lambda n: random.normal(size=(n, 10)), (2000, 6000)),
     ):
         for n in sizes:
-            X = make(n)
-            try:
-                with threadpool_limits(1):
-                    duration = seconds(partial(ours(2, 12), X))
-                row(name, f"{n:,}", f"{duration:.3g}", f"{megabytes(ours(2, 12), X).rise:,.0f}")
-            except Refusal:
-                row(name, f"{n:,}", "refused", "")
+            duration, megabytes = cost(partial(embed, d=2, K=12), make(n))
+            row(name, f"{n:,}", f"{duration:.2g}", f"{megabytes:,.0f}")

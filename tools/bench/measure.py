@@ -6,10 +6,11 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import psutil
+from threadpoolctl import threadpool_limits
 
 
 def heading(*names: str) -> None:
@@ -22,17 +23,21 @@ def row(*cells: Any) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
-def seconds(call: Callable[[], Any]) -> float:
-    start = time.perf_counter()
+def seconds(call: Callable[[], Any], clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
     call()
-    return time.perf_counter() - start
+    return clock() - start
 
 
-def side_by_side(*calls: Callable[[], Any], budget: float = 4.0) -> Any:
-    """The median seconds of each call, taking turns for `budget` seconds; slow calls get more."""
+def side_by_side(*calls: Callable[[], Any], budget: float = 1.5) -> Any:
+    """The median CPU seconds of each call on one thread, taking turns for `budget` seconds.
+
+    There are at least three rounds, unless they pass twice the budget.
+    """
     rounds: list[list[float]] = []
-    while np.sum(rounds) < (budget if len(rounds) >= 3 else 6 * budget):
-        rounds.append([seconds(call) for call in calls])
+    with threadpool_limits(1):
+        while np.sum(rounds) < (budget if len(rounds) >= 3 else 2 * budget):
+            rounds.append([seconds(call, time.process_time) for call in calls])
     return np.median(rounds, axis=0)
 
 
@@ -40,13 +45,8 @@ def milliseconds(duration: float) -> str:
     return f"{1e3 * duration:,.{int(duration < 0.01)}f}"
 
 
-class Megabytes(NamedTuple):
-    peak: float  # resident memory of the whole process
-    rise: float  # the part of it that came after the imports and the data
-
-
-def megabytes(call: Callable[[Any], Any], X: Any) -> Megabytes:
-    """For `call(X)` in a fresh process that imports only what `call` needs, polled from outside."""
+def cost(call: Callable[[Any], Any], X: Any) -> tuple[float, float]:
+    """CPU seconds on one thread, and the rise in resident MB, for `call(X)` in a fresh process."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     with TemporaryDirectory() as folder:
@@ -58,16 +58,16 @@ def megabytes(call: Callable[[Any], Any], X: Any) -> Megabytes:
         process = psutil.Process(child.pid)
         before = peak = process.memory_info().rss
         ours.send("go")
-        while not ours.poll(0.0002):
+        while not ours.poll(0.002):
             peak = max(peak, process.memory_info().rss)
-        ours.recv()
+        duration = ours.recv()
         child.join()
-    return Megabytes(peak / 1e6, (peak - before) / 1e6)
+    return duration, (peak - before) / 1e6
 
 
 def _run(pipe: Connection, call: Callable[[Any], Any], path: Path) -> None:
     X = np.load(path)
     pipe.send("ready")
     pipe.recv()
-    call(X)
-    pipe.send("done")
+    with threadpool_limits(1):
+        pipe.send(seconds(lambda: call(X), time.process_time))

@@ -1,4 +1,4 @@
-"""Recovery error: the median over 7 samples, where 0 is perfect and 1 is useless"""
+"""Recovery error: the median over 5 samples, where 0 is perfect and 1 is useless"""
 
 from collections.abc import Callable
 from functools import partial
@@ -48,5 +48,5 @@ def errors(X: Array, Z: Array, K: int) -> list[float]:
 def main() -> None:
     heading("Data", "K", "The paper's weights", "Standard LLE", "Modified LLE", "LTSA")
     for name, sample, K in CASES:
-        medians = np.median([errors(*sample(seed), K) for seed in range(7)], axis=0)
+        medians = np.median([errors(*sample(seed), K) for seed in range(5)], axis=0)
         row(name, K, *(f"**{e:.2g}**" if e == medians.min() else f"{e:.2g}" for e in medians))
