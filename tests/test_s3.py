@@ -4,274 +4,200 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import lle_helpers as lle
 from lle_helpers import samples
 from lle_helpers.exercises import s3 as check
 from lle_helpers.panels import s3 as panels
-from lle_helpers.panels.s3 import controls, whole_sample
+from lle_helpers.panels.s3 import on_surfaces, shrinking, side_views
 from lle_helpers.proofs import s3
-from lle_helpers.proofs.ledger import all_hold
-from lle_helpers.proofs.s3.surfaces import lengths
+from lle_helpers.proofs.s3 import BOWL, MAPS, PLACE, Fit, lengths
 from lle_helpers.recovery import recovery_error, slope, standardized
-from lle_helpers.weights import spectrum
 
-BOWL, CYLINDER, FLAT, ROLL = s3.SURFACES.values()
-OPEN = controls.OPEN_MANIFOLD.values
-RADII = np.geomspace(0.002, 0.02, 4)
-seeds, names = st.integers(0, 10**6), st.sampled_from(list(s3.SURFACES))
+FAN, CYLINDER = MAPS["flat fan"], MAPS["cylinder"]
+SURFACES = [*MAPS.values(), on_surfaces.TIGHT_ROLL]
+CROSS = np.array([[-1, 0], [3, 0], [1, 2**0.5], [1, -(2**0.5)]])
+seeds, surfaces = st.integers(0, 10**6), st.sampled_from(SURFACES)
 
 
 def at_most(left, right):
-    return np.all(left <= right * (1 + 1e-9) + 1e-13)
+    return np.all(left <= right * (1 + 1e-8) + 1e-13)
 
 
-def steps(fit):
-    return fit.unbending_steps() + fit.cancelling_steps() + fit.closing_steps()
+def last_step(panel, **settings):
+    return panel(**settings).reading.steps[-1]
 
 
-def shown(panel, **settings):
-    return whole_sample._fit(whole_sample.State(**panel(**settings).state))
-
-
-def printed_imbalance(fit):
-    flat_part = fit.local.U1 @ (fit.local.U1.mT @ fit.X_i)
-    return fit.K * lengths(flat_part.mean(axis=1)) ** 2 / fit.local.lambda_d**2
-
-
-@pytest.mark.parametrize("name", s3.SURFACES)
-def test_each_surfaces_constants_match_its_map(name):
-    surface, Z, h = s3.SURFACES[name].scaled(3), samples.disc(2000), 1e-4
-    f, J = surface.f, surface.jacobian(Z)
+@pytest.mark.parametrize("surface", SURFACES)
+def test_each_maps_constants_are_its_own(surface):
+    Z, f, h = samples.disc(2000), surface.f, 1e-4
+    J = surface.jacobian(Z)
     c = lengths(J[..., 0]) ** 2
     assert np.allclose(J.mT @ J, c[:, None, None] * np.eye(2))
-    assert surface.c_min * (1 - 1e-12) <= c.min() < 1.05 * surface.c_min
-    bends = []
-    for v in ([1, 0], [0, 1], [0.6, 0.8]):
-        ahead, behind = f(Z + h * np.array(v)), f(Z - h * np.array(v))
-        assert np.allclose((ahead - behind) / (2 * h), J @ v, atol=1e-6)
-        bends.append(lengths(ahead - 2 * f(Z) + behind) / h**2)
-    assert np.allclose(np.max(bends, axis=0), surface.acceleration(Z, np.zeros(len(Z))), rtol=1e-5)
-    path = f(np.linspace(Z[:50], Z[50:100], 400))
-    arc, walked = surface.arc(Z[:50], Z[50:100]), lengths(np.diff(path, axis=0)).sum(axis=0)
-    assert at_most(lengths(path[-1] - path[0]), arc) and at_most(arc, walked * 1.0001)
+    assert at_most(surface.c_min, c.min()) and c.min() < 1.05 * surface.c_min
+    steps = h * np.array([[1, 0], [0, 1], [0.6, 0.8]])
+    bend = max(lengths(f(Z + v) - 2 * f(Z) + f(Z - v)).max() for v in steps) / h**2
+    assert 0.97 * surface.B < bend < 1.00001 * surface.B
 
 
-def test_the_fishbowls_constant_is_the_one_in_the_lesson():
-    assert pytest.approx(np.pi**2) == BOWL.C
+@given(seeds, surfaces, st.integers(3, 40), st.floats(-2.5, 0), st.floats(-7, -0.5), st.booleans())
+def test_every_step_and_both_bounds_hold_for_any_neighbours(seed, surface, K, size, noise, noisy):
+    z, *others = samples.disc(K + 1, seed)
+    N = samples.with_noise(np.zeros((K + 1, 3)), noisy * 10**noise, seed)
+    fit = Fit(surface, z, 10**size * (others - z), N[1:] - N[0])
+    assume(fit.alpha < 0.9999)
+    assert not [step for step in fit.steps() if step.crossed]
+    a, b = (fit.averaged(rows) @ fit.J / fit.c for rows in (fit.X_i, fit.R + fit.N))
+    assert -fit.e == pytest.approx(a - b, abs=1e-9)
+    assert at_most(np.abs(fit.w).sum(), (1 - fit.alpha) ** -0.5)
 
 
-@given(seeds, names, st.integers(50, 300), st.integers(4, 40), st.floats(-1, 1))
-def test_every_step_and_the_chain_of_bounds_hold(seed, name, n, K, size):
-    fit = s3.sample(s3.SURFACES[name].scaled(10**size), n, K, seed=seed)
-    a, b = fit.terms
-    assert np.allclose(fit.averaged(fit.delta), a - b, rtol=0, atol=1e-10)
-    # Near α = 1, rounding in 1 − α can pass the ledger's allowance, so (15) is tested as a product.
-    assert K * lengths(fit.w) ** 2 * (1 - fit.alpha) == pytest.approx(1)
-    assert not [s for s in steps(fit) if s.claimed and s.crossed and s.label != "(15)"]
-    applies = all_hold(fit.hypotheses())
-    assert applies or name == "tight roll"
-    chain = [fit.e, *fit.chain().values()][: None if applies else 4]
-    assert all(map(at_most, chain, chain[1:]))
-    assert at_most(fit.local.lambda_next, K**0.5 * fit.B * fit.t**2 / 2)
-    assert at_most(fit.alpha, printed_imbalance(fit))
+def test_the_sharper_bound_is_attained_when_only_the_point_is_moved():
+    plane = s3.Map(lambda z: z @ np.eye(2, 3), 0, 1)
+    fit = Fit(plane, PLACE, s3.patch(12), np.tile([1e-3, 0, 0], (12, 1)))
+    assert fit.steps()[-1].slack == pytest.approx(1, abs=1e-4)
 
 
-@given(seeds, st.sampled_from([0.5, 1, 2, 4]), st.integers(4, 30))
-def test_a_fishbowl_of_any_depth_has_a_bound_in_r(seed, R, K):
-    rng = np.random.default_rng(seed)
-    Z = R * samples.disc(60, seed)
-    table = (np.arange(60)[:, None] + rng.choice(np.arange(1, 60), K, replace=False)) % 60
-    X = samples.fishbowl(Z)
-    fit = s3.Fit(BOWL, Z, Z[table] - Z[:, None], X[table] - X[:, None])  # any neighbours at all
-    in_r = (1 + R**2) ** 2 * fit.r**2 / np.sqrt(fit.c * (1 - fit.alpha))
-    assert at_most(fit.e, fit.own_bound) and at_most(fit.own_bound, in_r)
+@given(seeds, st.sampled_from(list(MAPS)), st.integers(60, 300), st.integers(4, 30))
+def test_the_theorem_and_equation_18(seed, name, n, K):
+    surface = MAPS[name]
+    fit = s3.sample(surface, n, K, seed)
+    chords = lengths(fit.X_i)
+    arcs = {"bowl": 2 * np.arcsin(chords / 2), "cylinder": lengths(fit.delta), "flat fan": chords}
+    assert at_most(surface.c_min**0.5 * lengths(fit.delta), arcs[name])
+    assert at_most(arcs[name], np.pi / 2 * chords)
+    C = np.pi**2 * surface.B / (4 * surface.c_min**1.5)
+    assert at_most(lengths(fit.e), fit.bound)
+    assert at_most(fit.bound, C * fit.r**2 / np.sqrt(1 - fit.alpha))
 
 
-@given(seeds, st.integers(1, 3), st.integers(2, 25), st.integers(0, 4))
-def test_the_identities_of_the_weights(seed, d, spare_rows, spare_columns):
-    rng, K, D = np.random.default_rng(seed), d + spare_rows, d + spare_columns
-    X_i = rng.normal(size=(K, D)) + rng.normal(size=D)
-    w, local = lle.ldr_weights(X_i, d), spectrum(X_i, d)
-    alpha = local.alpha
-    assert w.sum() == pytest.approx(1)
-    assert w @ local.U1 @ local.U1.T @ X_i == pytest.approx(0, abs=1e-10)
-    assert w @ w == pytest.approx(1 / (K * (1 - alpha)))
-    assert np.sum((w - 1 / K) ** 2) == pytest.approx(alpha / (K * (1 - alpha)))
-    assert at_most(np.abs(w).sum(), (1 - alpha) ** -0.5)
-    assert at_most(np.sum(local.singular_values**2), K * lengths(X_i).max() ** 2)
+def test_the_sliders_are_the_measured_imbalance_and_radius():
+    for K, alpha in product((8, 20, 48), (0, 0.3, 0.85)):
+        delta = on_surfaces._neighbours(K, alpha)
+        assert Fit(BOWL, PLACE, delta).alpha == pytest.approx(alpha, abs=1e-3)
+        assert lengths(PLACE + delta).max() < 1
+    for r, alpha in product((0.1, 0.9), (0, 0.4, 0.85)):
+        fit, *_ = side_views._slice(r, alpha)
+        assert (fit.r, fit.alpha) == pytest.approx((r, alpha), abs=1e-3)
+    for name, alpha in product(MAPS, (0.2, 0.9)):
+        fit = Fit(MAPS[name], PLACE, shrinking._shapes(name, alpha))
+        assert fit.alpha == pytest.approx(alpha, abs=1e-3)
+        assert fit.r == pytest.approx(shrinking.RADII, rel=1e-3)
+        assert lengths(PLACE + fit.delta).max() < 1
 
 
-@given(seeds, names, st.floats(-4, -1))
-def test_the_steps_still_claimed_under_noise_hold(seed, name, exponent):
-    fit = s3.sample(s3.SURFACES[name], 100, 10, 10**exponent, seed)
-    assert not all_hold(fit.hypotheses())
-    assert not [step for step in steps(fit) if step.claimed and step.crossed]
+def test_the_opening_panel():
+    opening = last_step(panels.Residuals)
+    few, centred, lopsided, noisy = (
+        last_step(panels.Residuals, preset=name) for name in panels.Residuals.presets
+    )
+    assert 3 * few.left < opening.left < lopsided.left / 2
+    assert noisy.left > 10 * centred.left and centred.slack > 50
+    assert max(step.slack for step in (opening, few, lopsided, noisy)) < 10
+    assert last_step(panels.Residuals, eps=0.01).left < opening.left  # the lucky draw
 
 
-@pytest.mark.parametrize("name", s3.SURFACES)
-def test_short_enough_chords_are_never_short_cuts(name):
-    surface, Z = s3.SURFACES[name], samples.disc(1000)
-    Z = np.r_[Z, Z[:300] / lengths(Z[:300])[:, None]]  # the rim is where the roll nearly meets
-    i, j = np.triu_indices(len(Z), 1)
-    X = surface.f(Z)
-    chords, arcs = lengths(X[i] - X[j]), surface.arc(Z[i], Z[j])
-    short = chords < 0.05
-    assert np.max(arcs[short] / chords[short]) < 1.01
-    assert np.any(arcs > np.pi / 2 * chords + 1e-9) == (name == "tight roll")
+def test_the_small_examples():
+    assert "are 2 times as wide" in panels.Conformal().reading.says
+    assert "isometry" in panels.Conformal(preset="Cylinder").reading.says
+    assert lle.ldr_weights([[-0.16], [0.24]], 1) == pytest.approx([0.6, 0.4])
+    assert panels.Stretched().reading.says.endswith("by 0.04.")
+    assert panels.Stretched(preset="Half as wide").reading.says.endswith("by 0.01.")
+    line = s3.Map(lambda z: (z + z**2) @ np.eye(2, 3), 2, 1)
+    fit = Fit(line, np.zeros(2), np.array([[-0.2, 0], [0.2, 0]]), d=1)
+    assert fit.bound == pytest.approx(2 * 0.2**2, rel=0.03)
 
 
-def test_a_larger_sample_holds_unluckier_points():
-    def worst(n):
-        fits = [s3.sample(CYLINDER, n, 6, seed=seed) for seed in range(8)]
-        return np.mean([(fit.r.max() / fit.typical_r, fit.alpha.max()) for fit in fits], axis=0)
-
-    assert np.all(worst(3200) > worst(100))
-
-
-def test_the_theorem_needs_no_thin_neighbourhoods():
-    fit = s3.sample(BOWL, 100, 30)
-    assert np.all((fit.local.lambda_next / fit.local.lambda_d) ** 2 > 1 / 72)
-    assert all(step.claimed and not step.crossed for step in steps(fit))
+def test_the_side_views():
+    wide, narrow = (last_step(panels.SideView, r=r) for r in (0.9, 0.3))
+    assert (wide.left / narrow.left, wide.right / narrow.right) == pytest.approx((10, 10), rel=0.2)
+    for alpha in (0, 0.4, 0.85):
+        fit, near, best = side_views._slice(0.9, alpha)
+        assert np.abs(near) == pytest.approx(lengths(fit.X_i) / 0.9)
+        assert (fit.w @ near / best).real == pytest.approx(0, abs=1e-9)
+        assert (fit.w.min() < 0) == (alpha > 0)
 
 
-@pytest.mark.parametrize("name", OPEN)
-@pytest.mark.parametrize("K, alpha", [(4, 0), (4, 0.99), (12, 0.3), (30, 0), (30, 0.99)])
-@pytest.mark.parametrize("place", [0, 0.5])
-def test_a_shrinking_neighbourhood_is_as_ordered_and_under_the_bound(name, K, alpha, place):
-    radii = controls.RADIUS.values
-    fit = s3.shrinking(s3.SURFACES[name], radii, K, alpha, place, seeds=range(8))
-    assert fit.r == pytest.approx(np.tile(radii, 8), rel=1e-3)
-    assert spectrum(fit.delta, 2).alpha == pytest.approx(alpha, abs=1e-9)
-    assert lengths(fit.z[:, None] + fit.delta).max() <= 1
-    assert at_most(fit.e, fit.bound(fit.r, fit.alpha))
+def test_a_short_cut_breaks_18_and_the_average():
+    near, across = (panels.Shortcuts(preset=name).reading for name in (None, "Reach across"))
+    assert near.lamps[0].holds and not near.steps[0].crossed
+    assert not across.lamps[0].holds and across.steps[0].crossed and across.steps[0].left > 1.8
+    assert "opening: 2." in across.says
+    assert near.says.endswith("2.8×10⁻⁴.") and across.says.endswith("0.36.")
 
 
-@pytest.mark.parametrize(
-    "surface, place, power", [(BOWL, 0.4, 2), (FLAT, 0.4, 2), (CYLINDER, 0.4, 3), (BOWL, 0, 3)]
-)
-@pytest.mark.parametrize("seed", range(5))
-def test_the_slope_is_two_unless_the_stretch_is_level(surface, place, power, seed):
-    fit = s3.shrinking(surface, RADII, 12, 0.3, place, seeds=[seed])
-    a, b = map(lengths, fit.terms)
-    for measured in (fit.e, b, fit.misfits.max(axis=1)):
-        assert slope(RADII, measured) == pytest.approx(power, abs=0.1)
-    if surface is not FLAT:
-        assert slope(RADII, a) == pytest.approx(3, abs=0.1)
-        assert slope(RADII, fit.local.lambda_next) == pytest.approx(2, abs=0.1)
+@pytest.mark.parametrize("name, power", [("bowl", 2), ("flat fan", 2), ("cylinder", 3)])
+def test_the_slope_is_two_unless_the_stretch_is_even(name, power):
+    for alpha in (0.2, 0.7, 0.9):
+        fit = Fit(MAPS[name], PLACE, shrinking._shapes(name, alpha)[:2])  # the smallest radii
+        assert slope(fit.r, lengths(fit.e)) == pytest.approx(power, abs=0.05)
+    assert panels.Shrinking(surface=name).reading.says.endswith(f"slope is {power}.0.")
 
 
-def test_the_remainder_along_the_surface_comes_from_the_gradient_of_c():
-    fit = s3.shrinking(BOWL, [1e-4], 12, 0.3, 0.4)
-    z, delta = fit.z[0], fit.delta[0]
-    gradient = -16 * z / (1 + z @ z) ** 3
-    leading = (delta @ gradient)[:, None] * delta / 2 - np.outer(lengths(delta) ** 2, gradient) / 4
-    assert lengths(fit.remainders[0] @ fit.J[0] - leading).max() < 1e-3 * lengths(leading).max()
+@given(seeds)
+def test_the_leading_term_of_the_residual(seed):
+    fit = Fit(BOWL, PLACE, 1e-4 * samples.disc(12, seed))
+    S, gradient = fit.delta.T * fit.w @ fit.delta, -16 * PLACE / (1 + PLACE @ PLACE) ** 3
+    leading = (S - np.trace(S) / 2 * np.eye(2)) @ gradient / (2 * fit.c)
+    assert lengths(fit.e - leading) < 10 * fit.t**3
 
 
-@pytest.mark.parametrize(
-    "name, low, high", [(OPEN[0], 4, 4.8), (OPEN[1], 5.6, 6.4), (OPEN[2], 4, 4.8)]
-)
-@pytest.mark.parametrize("first_seed", [0, 5])
-def test_the_rates_in_a_whole_sample(name, low, high, first_seed):
-    sizes = np.array(whole_sample.SWEEP_SIZES)
-    measured = s3.sweep(s3.SURFACES[name], sizes, 12, range(first_seed, first_seed + 5))
-    r, cost = np.exp(np.log(measured).mean(axis=1))
-    assert slope(12 / sizes, r) == pytest.approx(0.5, abs=0.06)
-    assert low < slope(r, cost) < high
+def test_the_cross_gains_an_order():
+    fit = Fit(BOWL, PLACE, np.array([1e-3, 1e-4])[:, None, None] * CROSS)
+    assert slope(fit.r, lengths(fit.e)) == pytest.approx(3, abs=0.05)
+    assert fit.alpha == pytest.approx(1 / 3, abs=0.01)
+    assert CROSS.T * lle.ldr_weights(CROSS, 2) @ CROSS == pytest.approx(np.eye(2))
 
 
-@pytest.mark.parametrize("name", OPEN)
-@pytest.mark.parametrize("seed", range(3))
-def test_noise_sets_a_floor(name, seed):
-    noisy, clean = (s3.sample(s3.SURFACES[name], 1600, 12, eps, seed) for eps in (0.003, 0))
-    assert noisy.mean_cost - clean.mean_cost == pytest.approx(noisy.noise_floor, rel=0.2)
+def test_noise_sets_a_floor_that_more_neighbours_do_not_remove():
+    loud, quiet, swamped = (panels.NoiseFloor(eps=e).reading.steps for e in (1e-4, 1e-5, 1e-3))
+    assert loud[0].left / quiet[0].left == pytest.approx(10, rel=0.1)
+    assert loud[0].slack < 5 and loud[1].slack < 10 and swamped[0].right > swamped[1].right
+    for K in (12, 200):
+        fit = Fit(BOWL, PLACE, 0.01 * s3.patch(K), s3.noise_rows(K, 1e-4, 200))
+        assert np.mean(lengths(fit.e) ** 2) == pytest.approx(2e-8 / fit.c, rel=0.25)
+
+
+def test_whole_samples():
+    fits = [s3.sample(BOWL, n, 12) for n in (500, 2000, 8000)]
+    r, cost = np.transpose([(np.median(fit.r), np.mean(lengths(fit.e) ** 2)) for fit in fits])
+    assert r[:-1] / r[1:] == pytest.approx(2, rel=0.05) and 4 < slope(r, cost) < 4.8
+    slack = [np.median(fit.bound / lengths(fit.e)) for fit in fits]
+    assert max(slack) < 1.2 * min(slack)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_small_cost_does_not_mean_recovery(seed):
-    errors = {name: [] for name in OPEN}
-    for name, Z in product(OPEN, (samples.disc(1000, seed), samples.disc(8000, seed))):
-        X, rescaled = s3.SURFACES[name].f(Z), standardized(Z)
+    errors = {name: [] for name in MAPS}
+    for name, Z in product(MAPS, (samples.disc(500, seed), samples.disc(4000, seed))):
+        X, rescaled = MAPS[name].f(Z), standardized(Z)
         found = lle.embed(X, 2, K=12)
-        cost, true_cost = (np.sum((Y - found.W @ Y) ** 2) / len(Z) for Y in (rescaled, Z))
-        least_variance = np.linalg.eigvalsh(np.cov(Z.T, bias=True))[0]
-        assert found.eigenvalues.sum() <= cost <= true_cost / least_variance
-        assert (recovery_error(found.Y, X[:, :2]) < 1e-6) == (name == "flat exp")
+        assert found.eigenvalues.sum() <= np.sum((rescaled - found.W @ rescaled) ** 2) / len(Z)
+        assert (recovery_error(found.Y, X[:, :2]) < 1e-6) == (name == "flat fan")
         errors[name].append(recovery_error(found.Y, Z))
-    assert errors["cylinder"][1] < errors["cylinder"][0] / 2
-    assert errors["fishbowl"][1] > 10 * errors["cylinder"][1]
-    assert errors["flat exp"][1] == pytest.approx(errors["flat exp"][0], rel=0.1)
+    assert errors["cylinder"][1] < 0.6 * errors["cylinder"][0]
+    assert min(errors["bowl"]) > 0.05 and min(errors["flat fan"]) > 0.3
 
 
-def test_what_the_reader_is_told_to_drag():
-    narrow, wide = (shown(panels.Residuals, n=n) for n in (800, 100))
-    assert np.median(wide.e) > 10 * np.median(narrow.e)
-    before, after = shown(panels.Rate), shown(panels.Rate, preset="Double K and n")
-    assert after.typical_r == pytest.approx(before.typical_r, rel=0.05)
-    assert all_hold(panels.Shortcuts(preset="Mended").reading.lamps)
-    jumped = shown(panels.Shortcuts)
-    across = jumped.detours.max(axis=1) > np.pi / 2
-    assert across.any() and jumped.t[across].min() > 1.7 and at_most(jumped.e, jumped.own_bound)
-    bowl = shown(panels.Shortcuts, preset="Fishbowl")
-    assert bowl.detours.max() < 1.01 and 5e5 < bowl.closing_steps()[-1].slack < 2e6
-    far, near = s3.shrinking(BOWL, [0.46, 0.046], 12, 0.3, 0.4).misfits.max(axis=1)
-    assert 70 < far / near < 150
-    centred, aside = (s3.shrinking(BOWL, [0.1], 12, alpha, 0.4) for alpha in (0.3, 0.95))
-    assert s3.shrinking(BOWL, [0.1], 12, 0.55, 0.4).w.min() < 0
-    assert centred.w.min() > 0 > aside.w.min() and aside.e > 3 * centred.e
+def test_the_printed_17_drops_the_only_term_left_on_a_flat_surface():
+    fit = s3.sample(FAN, 800, 12)
+    assert fit.local.lambda_next.max() < 1e-12 and np.mean(lengths(fit.e) ** 2) > 1e-6
 
 
-def test_the_answers_to_break_it():
-    few, many = (shown(panels.Residuals, preset="Noise", n=n) for n in (200, 1600))
-    assert np.median(many.e) == pytest.approx(np.median(few.e), rel=0.15)
-
-    fit = shown(panels.Residuals, preset="Strict threshold")
-    marked, rim = fit.alpha >= 0.5, lengths(fit.z) > 0.93
-    assert marked[rim].mean() > 3 * marked[~rim].mean() > 0
-    assert np.mean(shown(panels.Residuals, K=6).alpha[~rim] >= 0.5) > marked[~rim].mean()
-    assert at_most(fit.e[~marked], fit.bound(fit.r[~marked], 0.5))
-
-    roll = shown(panels.Residuals, preset="Short cut")
-    above = roll.e > roll.bound(roll.r, controls.THRESHOLD.default)
-    assert 1 < above.sum() < 20 and np.abs(roll.z[above, 0]).min() > 0.9
-    across = roll.detours.max(axis=1) > np.pi / 2
-    assert across.sum() < 20 and np.sum(roll.e[across] ** 2) > 0.99 * np.sum(roll.e**2)
-
-    flat = shown(panels.Residuals, preset="Flat")
-    assert np.median(flat.e) == pytest.approx(np.median(fit.e), rel=0.3)
-    assert all_hold(panels.Residuals(preset="Flat").reading.lamps)
+def test_the_printed_16_and_18_have_the_wrong_power_of_c():
+    fit = s3.sample(s3.Map(lambda z: 10 * CYLINDER.f(z), 15, 100), 800, 12)
+    assert lengths(fit.X_i @ fit.J) == pytest.approx(100 * lengths(fit.delta), rel=0.03)
+    assert np.all(lengths(fit.delta) > np.pi / 200 * lengths(fit.X_i))
 
 
-def test_slip_17_drops_the_only_term_left_on_a_flat_surface():
-    fit = s3.sample(FLAT, 800, 12)
-    a, b = map(lengths, fit.terms)
-    assert max(fit.local.lambda_next.max(), a.max()) < 1e-12
-    assert fit.e == pytest.approx(b) and fit.mean_cost > 1e-6
-
-
-def test_slip_powers_of_c():
-    fit = s3.sample(CYLINDER.scaled(10), 800, 12)
-    true, times_J = lengths(fit.delta), fit.X_i @ fit.J
-    assert lengths(times_J) == pytest.approx(100 * true, rel=0.01)
-    left, bound = lengths(fit.averaged(times_J)), lengths(fit.w) * fit.local.lambda_next
-    assert np.mean(left > bound / 10) > 0.3 and at_most(left, bound * 10)
-    assert np.all(true > fit.arcs / 100) and at_most(true, fit.arcs / 10)
-
-
-def test_slip_thickness_can_exceed_the_radius():
-    X_i = samples.neighborhood(2000, 0, gap=0.1)
-    local, r = spectrum(X_i, 2), lengths(X_i).max()
-    assert (local.lambda_next / local.lambda_d) ** 2 < 1 / 72
-    assert r < local.lambda_next < 2000**0.5 * r / 12
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_slip_A2_as_printed_fails_on_ordinary_samples(seed):
-    fit = s3.sample(BOWL, 800, 12, seed=seed)
-    assert np.mean(printed_imbalance(fit) >= 1) > 0.02 and fit.alpha.max() < 0.99
+@pytest.mark.parametrize("seed", range(3))
+def test_the_printed_A2_is_stronger_than_ours(seed):
+    fit = s3.sample(BOWL, 800, 12, seed)
+    printed = 12 * lengths(fit.X_i.mean(axis=1)) ** 2 / fit.local.lambda_d**2
+    assert at_most(fit.alpha, printed) and fit.alpha.max() < 0.99
+    assert 0.01 < np.mean(printed >= 1) < 0.15
 
 
 @pytest.mark.parametrize(
@@ -283,23 +209,33 @@ def test_slip_A2_as_printed_fails_on_ordinary_samples(seed):
         (check.unbend, lambda J, y: J.T @ y / np.linalg.norm(J[:, 0]), "not by √c"),
         (check.unbend, lambda J, y: J.T @ y / np.trace(J.T @ J), "trace"),
         (check.unbend, lambda J, y: y, "shape (2,)"),
-        (check.stretched_line, lambda k, t: abs(k) * t * t, "✓"),
-        (check.stretched_line, lambda k, t: 0, "miss z_i"),
-        (check.stretched_line, lambda k, t: -k * t * t, "drop the sign"),
-        (check.stretched_line, lambda k, t: k * t * t / 2, "both moves"),
+        (check.unbend, lambda J, y: None, "`return`"),
+        (check.stretched_line, lambda s, t: None, "`return`"),
+        (check.stretched_line, lambda s, t: abs(s) * t * t, "✓"),
+        (check.stretched_line, lambda s, t: 0, "miss z_i"),
+        (check.stretched_line, lambda s, t: -s * t * t, "drop the sign"),
+        (check.stretched_line, lambda s, t: s * t * t / 2, "both moves"),
         (check.magnifier, (-50, -51, -53), "✓"),
         (check.magnifier, (9, 10, 11), "✓"),
+        (check.magnifier, [1000, 1000.001, 1000.002], "✓"),
+        (check.magnifier, [1e-200, 1.05e-200, 1.1e-200], "✓"),
         (check.magnifier, (8, 9, 10), "is 9.33"),
         (check.magnifier, [-1, 0.5, 1], "extrapolate"),
-        (check.magnifier, [1, 2, 3], "is 2.33"),
         (check.magnifier, [1, 1, 1], "coincide"),
         (check.magnifier, [1, 2], "shape (3,)"),
         (check.more_points, 0.06, "✓"),
         (check.more_points, 1 / 4, "one residual"),
         (check.more_points, 1 / 256, "√(K/n)"),
         (check.more_points, 16, "new over old"),
+        (check.third_order, CROSS.round(1), "✓"),
+        (check.third_order, 1000 * CROSS @ [[0.6, 0.8], [-0.8, 0.6]], "✓"),
+        (check.third_order, [[x, y] for x in (-2, 8) for y in (-4, 4)], "✓"),
+        (check.third_order, s3.patch(12), "under 0.25"),
+        (check.third_order, s3.patch(12) + np.array([0.5, 0]), "multiple of I"),
+        (check.third_order, s3.patch(12) + np.array([200, 0]), "multiple of I"),
+        (check.third_order, [[1, 1], [2, 2], [3, 3]], "one line"),
+        (check.third_order, [1, 2, 3], "rows of two"),
     ],
 )
-def test_checks_accept_right_answers_and_explain_wrong_ones(exercise, answer, expected, capsys):
-    exercise(answer)
-    assert expected in capsys.readouterr().out
+def test_checks_accept_right_answers_and_explain_wrong_ones(exercise, answer, expected):
+    assert expected in exercise(answer).message

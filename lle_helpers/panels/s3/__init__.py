@@ -1,6 +1,16 @@
-"""The panels of S3: how well the weights reproduce the true coordinates."""
+"""The panels of S3."""
 
-from .one_point import Cancelling, Shrinking, Unbending
-from .whole_sample import Rate, Residuals, Shortcuts
+from .on_surfaces import Conformal, Residuals, Shortcuts
+from .shrinking import NoiseFloor, Shrinking
+from .side_views import Cancelling, SideView, Stretched
 
-__all__ = ["Cancelling", "Rate", "Residuals", "Shortcuts", "Shrinking", "Unbending"]
+__all__ = [
+    "Cancelling",
+    "Conformal",
+    "NoiseFloor",
+    "Residuals",
+    "Shortcuts",
+    "Shrinking",
+    "SideView",
+    "Stretched",
+]
