@@ -7,35 +7,28 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lle_helpers import samples
-from lle_helpers.embedding import nearest
+from lle_helpers import ldr_weights
+from lle_helpers.embedding import imbalances
 from lle_helpers.exercises import s5 as check
 from lle_helpers.panels import s5 as panels
-from lle_helpers.proofs import s5
-from lle_helpers.recovery import recovery_error, slope
-from lle_helpers.weights import spectrum
+from lle_helpers.proofs.s5 import long_proof as proof
+from lle_helpers.proofs.s5.curve import SHAPES, Curve
+from lle_helpers.proofs.s5.examples import Roll, even_window, filled_in, relaxed
+from lle_helpers.recovery import recovery_error, slope, standardized
 
 norm, approx = np.linalg.norm, pytest.approx
-seeds, SEEDS = st.integers(0, 10**6), range(5)
-halves = st.integers(1, 30)
+seeds, halves = st.integers(0, 10**6), st.integers(1, 30)
 
 
-def curves(eps=(0, 1e-4, 1e-3), n=(200, 400)):
-    return st.builds(
-        s5.Curve,
-        shape=st.sampled_from(["quarter ring", "ring", "helix", "spiral"]),
-        n=st.integers(*n),
-        K=st.sampled_from([6, 10, 20]),
-        eps=st.sampled_from(eps),
-        beta=st.sampled_from([0, 1]),
-        rule=st.just("each side"),
-        seed=seeds,
-    )
+def curves(shapes=("ring", "helix", "spiral"), eps=(0,), alpha=(0,), K=(6, 10, 20), n=(200, 400)):
+    among = {"shape": shapes, "K": K, "eps": eps, "alpha": alpha, "beta": (0, 1)}
+    choices = {name: st.sampled_from(list(values)) for name, values in among.items()}
+    return st.builds(Curve, n=st.integers(*n), seed=seeds, nearest=st.just(False), **choices)
 
 
 def typical(measure, curve, **changes):
-    """The geometric mean over seeds."""
-    found = [measure(replace(curve, seed=seed, **changes)) for seed in SEEDS]
+    """The geometric mean over five seeds."""
+    found = [measure(replace(curve, seed=seed, **changes)) for seed in range(5)]
     return np.exp(np.log(found).mean(axis=0))
 
 
@@ -43,327 +36,321 @@ def error(curve, **changes):
     return typical(lambda c: c.error, curve, **changes)
 
 
-def opened(preset=None):
-    return s5.Curve(**panels.Certificate(preset=preset).state, rule="nearest")
+def broken(preset=None):
+    return Curve(n=600, nearest=True, **panels.Certificate(preset=preset).state)
 
 
-def equal_weights(k):
-    return np.r_[np.ones(k), 0, np.ones(k)] / (2 * k)
+def none_crossed(steps):
+    return not any(step.crossed and step.claimed for step in steps)
 
 
-def exact_kernel(k):
-    """The middle row of W' − W'W, from a whole matrix of equal weights."""
-    gaps = np.abs(np.subtract.outer(*[np.arange(4 * k + 1)] * 2))
-    W = ((gaps > 0) & (gaps <= k)) / (2 * k)
-    return (W.T - W.T @ W)[2 * k]
+def exact_kernel(h):
+    """The middle row of W′ − W′W, from a whole matrix of equal weights."""
+    apart = np.abs(np.subtract.outer(*[np.arange(4 * h + 1)] * 2))
+    W = ((apart > 0) & (apart <= h)) / (2 * h)
+    return (W.T - W.T @ W)[2 * h]
 
 
-# Exact statements
+# The opening, the warm-up and the certificate
 
 
-@given(curves(eps=[0], n=(300, 1500)))
-def test_no_residual_crosses_26(curve):
-    found = s5.Residuals(curve)
-    reach = np.abs(curve.z[curve.table] - curve.z[:, None]).max(axis=1)
-    gentle = curve.curvature * reach <= np.pi / 4
-    assert gentle.any() and found.gentle.holds == gentle.all()
-    assert np.all(found.sizes[gentle] <= found.bounds[gentle])
-    assert np.all(abs(curve.W).sum(axis=1) <= (1 + 1e-9) / np.sqrt(1 - curve.alpha))
+@given(curves(SHAPES, eps=(0, 1e-4, 1e-3, 1e-2), alpha=(0, 0.25, 0.5, 0.75)))
+def test_the_certificate_holds_for_any_sample(curve):
+    assert not curve.certificate.crossed
+    assert curve.error**2 <= curve.cost(curve.z) / curve.modes[0][1]
 
 
-@given(curves())
-def test_imbalance_is_as_the_lesson_defines_it(curve):
-    stack = curve.X[curve.table] - curve.X[:, None]
-    along = np.einsum("nkj,nj->nk", stack, np.linalg.svd(stack, full_matrices=False).Vh[:, 0])
-    assert curve.alpha == approx(spectrum(stack, 1).alpha, abs=1e-8)
-    assert curve.alpha == approx(along.mean(axis=1) ** 2 / np.mean(along**2, axis=1), abs=1e-8)
+@pytest.mark.parametrize("change", [{"eps": 0.0046}, {"K": 12}, {"alpha": 0.3}])
+def test_each_opening_slider_acts_and_the_bound_stays_below_1(change):
+    before, after = (panels.Unrolling(**at).reading.steps[-1] for at in ({}, change))
+    assert before.slack < 10 and after.left > before.left and after.right < 1
 
 
-@given(curves())
-def test_29_and_the_certificate_hold_for_any_curve(curve):
-    assert not any(step.crossed for step in curve.certificate_steps())
-    assert norm(curve.A(curve.Y)) ** 2 == approx(curve.n * curve.mu1, rel=1e-4, abs=0)
+def test_more_neighbours_mend_the_noise():
+    wrecked = Curve("ring", 300, 12, eps=0.01)
+    assert wrecked.error > 0.5 and error(wrecked, K=48) < error(wrecked) / 5
 
 
-@given(curves(), st.integers(1, 64))
-def test_30_33_and_34_hold_for_every_m(curve, m):
-    walk = s5.Walk(curve)
-    assert not any(step.crossed for step in walk.steps(m))
-    assert walk.rows[m].sum(axis=1) == approx(1)
+def test_the_warm_up_settles_on_equal_rises():
+    assert relaxed(np.array([0.0, 4, 3, 7, 8, 6, 6]), 400) == approx(np.arange(7))
 
 
-@given(curves())
-def test_the_identities_for_H_and_36(curve):
-    W, identity, mu, Y = curve.W.toarray(), np.eye(curve.n), curve.mu1, curve.Y
-    H, A, row = curve.H(identity), identity - W, s5.Row(curve)
-    assert np.abs(A.T @ A - (identity - W - H)).max() < 1e-12
-    assert np.abs(H.sum(axis=1)).max() < 1e-12
-    assert row.entries == approx(H[curve.n // 2, curve.n // 2 + row.offsets])
-    assert norm(H @ Y - (A @ Y - mu * Y)) < 1e-6 * norm(A @ Y) + 1e-12
-    assert norm(H @ Y) <= np.sqrt(mu * curve.n) + mu * curve.n**0.5 + 1e-12
-    assert not any(step.crossed for step in row.steps())
+@given(seeds, st.integers(3, 30))
+def test_the_weights_read_off_a_least_squares_line(seed, K):
+    xi, v = np.random.default_rng(seed).normal(size=(2, K))
+    w, alpha = ldr_weights(xi[:, None], 1), xi.mean() ** 2 / np.mean(xi**2)
+    assert w == approx((1 - xi * xi.mean() / np.mean(xi**2)) / (K * (1 - alpha)))
+    assert w @ v == approx(np.polyfit(xi, v, 1)[1])
+    assert np.abs(w).sum() <= (1 + 1e-9) / np.sqrt(1 - alpha)
 
 
-@given(curves(), st.integers(1, 4), st.integers(1, 50))
-def test_37_to_41_hold_for_any_two_steps(curve, hops, length):
-    assert not any(step.crossed for step in s5.Telescope(curve, 30, hops, length).steps())
+# The appendix's proof
 
 
-@given(halves)
-def test_only_three_entries_of_35_are_odd(k):
-    s, H = np.arange(-2 * k, 2 * k + 1), exact_kernel(k)
-    odd = np.isin(s, [-k, 0, k])
-    assert np.abs(H - s5.kernel(k))[~odd].max() == approx(1 / (4 * k**2))
-    assert H[odd] == approx(np.array([k + 1, -2 * k, k + 1]) / (4 * k**2))
-    assert (H.sum(), H @ s**2) == approx((0, -s5.row_variance(k)))
+def test_a_shadow_falls_short_by_a_cube():
+    for t, shortfall in (0.4, "0.011"), (1.1, "0.21"), (0.55, "0.027"):
+        assert f"by {shortfall}. The star's residual is under" in panels.Shadows(t=t).reading.says
+    assert 0.2 - np.sin(0.2) == approx(0.0013, abs=5e-5)
+    assert "under" not in panels.Shadows(preset="At an end").reading.says
 
 
-@given(curves())
-def test_the_first_term_of_the_drift_is_an_average_too(curve):
-    e = curve.A(curve.Y)
-    assert norm(e - curve.W.T @ e - curve.mu1 * curve.Y) < 1e-6 * norm(e) + 1e-12
+@given(curves(["ring", "helix"], n=(500, 800)) | curves(["spiral"], K=[6], n=(1000, 1500)))
+def test_26_and_29_hold(curve):
+    assert none_crossed(proof.residual_steps(curve))
+
+
+def test_only_inner_residuals_cancel():
+    def sizes(c):
+        return [proof.rms(c.A(c.z)[part]) / c.r**3 for part in (c.inner, ~c.inner)]
+
+    counts = np.array([20, 80, 320])
+    inner, ends = np.transpose([typical(sizes, Curve("ring", 1600, K)) for K in counts])
+    assert slope(counts, inner) == approx(-0.5, abs=0.2)
+    assert slope(counts, ends) == approx(0, abs=0.25)
+    assert ends[0] < 2 * inner[0] and ends[-1] > 2 * inner[-1]
+
+
+def test_27_needs_its_fourth_power_where_curvature_varies():
+    for n in 5000, 8000:
+        spiral, middle = Curve("spiral", n, 160, seed=None), slice(n // 4, -n // 4)
+        assert spiral.A(spiral.z)[middle] == approx(proof.missing_term(spiral)[middle], rel=0.1)
+    ring = Curve("ring", 2000, 80, seed=None)
+    assert np.abs(ring.A(ring.z)[ring.inner]).max() < 1e-13
+
+
+def test_the_weights_lean_by_a_cube_where_curvature_varies():
+    spirals = [Curve("spiral", n, 40, seed=None) for n in (1000, 2000)]
+    leans = [np.ptp(c.W.data.reshape(c.n, -1)[c.n // 2]) for c in spirals]
+    assert leans[0] / leans[1] == approx(8, rel=0.05)
+
+
+def test_the_eigenvalues_have_slopes_7_and_4():
+    sizes = np.array([250, 1000, 4000])
+    first, second = np.transpose(
+        [typical(lambda c: c.modes[0], Curve("ring", n, 8)) for n in sizes]
+    )
+    assert slope(sizes, first) == approx(-7, abs=0.5) and first[-1] < 1e-17
+    assert slope(sizes, second) == approx(-4, abs=0.1)
+    assert typical(lambda c: c.modes[0][1] / c.r**4, Curve("ring", 1000, 40)) == approx(14, rel=0.1)
+
+
+@given(curves(), st.integers(1, proof.MOST_STEPS), st.integers(1, 4), st.integers(1, 50))
+def test_30_to_41_hold(curve, m, hops, length):
+    assert none_crossed(proof.Walk(curve).steps(m))
+    assert none_crossed(proof.box_and_triangle(curve)[2])
+    assert none_crossed(proof.telescope(curve, 30, hops, length))
+    e = curve.A(curve.y)
+    assert norm(e - curve.H(curve.y) - curve.modes[0][0] * curve.y) < 1e-6 * norm(e) + 1e-12
+
+
+def test_rows_spread_like_a_gaussian_and_32_fails_in_the_tails():
+    walk, m = proof.Walk(Curve("ring", 1000, 38, seed=None)), np.arange(4, 25)
+    assert slope(m, walk.rows[m, 0].max(axis=1)) == approx(-0.5, abs=0.05)
+    assert slope(m, walk.apart[m] ** 2) == approx(-1.5, abs=0.1)
+    assert np.all(np.diff(walk.bounds[1:]) < 0)
+    behind, ahead = walk.rows[4, :, walk.j + 4 * 19]
+    assert behind == 0 < ahead
+
+
+def test_a_rows_mean_is_off_by_root_h():
+    def moments(c):
+        index = np.arange(float(c.n))
+        mean, square = c.W @ index, c.W @ index**2
+        return np.std((mean - index)[c.inner]), np.mean((square - mean**2)[c.inner]) ** 0.5
+
+    h = np.array([10, 30, 90])
+    offset, width = np.transpose([typical(moments, Curve("ring", 3000, K)) for K in 2 * h])
+    assert slope(h, offset) == approx(0.5, abs=0.1)
+    assert width == approx(h / 3**0.5, rel=0.06)
+
+
+@given(halves, seeds)
+def test_the_corrected_35_37_and_41(h, seed):
+    s, y = np.arange(-2 * h, 2 * h + 1), np.random.default_rng(seed).normal(size=4 * h + 1)
+    misfit, S = np.abs(exact_kernel(h) - proof.kernel(h)), proof.local_slopes(y, h)
+    assert misfit[~np.isin(s, [-h, 0, h])].max() == approx(1 / (4 * h**2))
+    assert proof.kernel(h) @ y == approx(S[h] - S[3 * h])
+    assert proof.edge_weights(h).sum() == approx((h**2 - 1) / (12 * h))
+    assert proof.local_slopes(s, h)[h] == approx((h**2 - 1) / (12 * h))
+
+
+def test_the_printed_37_misses_a_parabola():
+    h = 200
+    y, s = np.linspace(-2, 2, 4 * h + 1) ** 2, np.arange(1, h + 1)
+    rising = [s / h**2 @ (y[i + s] - y[i - s]) for i in (h, 3 * h)]
+    assert rising[0] - rising[1] == approx(8 * exact_kernel(h) @ y, rel=0.02)
+    edge = np.arange(1 - h, h + 1)
+    assert proof.edge_weights(h) == approx((h - abs(edge)) ** 2 / (8 * h**2), abs=1e-3)
+
+
+def test_random_rows_approach_the_kernel():
+    def misfit(c):
+        box, triangle, _ = proof.box_and_triangle(c)
+        return np.abs(box - triangle - proof.kernel(c.h)).mean()
+
+    counts = np.array([20, 60, 180])
+    found = [typical(misfit, Curve("ring", 600, K)) for K in counts]
+    assert slope(counts, found) == approx(-1.5, abs=0.3)
+
+
+def test_42_needs_a_uniform_sample_and_the_result_does_not():
+    for beta, low, high in (0, 0.8, 1.25), (1.5, 1.5, 3):
+        curve = Curve("ring", 1000, 40, beta=beta)
+        rises = curve.y[200:] - curve.y[:-200]
+        assert low < rises[100] / rises[540] < high and curve.error < 0.02
 
 
 @given(seeds, st.integers(3, 30))
 def test_nearly_equal_rises_keep_a_vector_near_its_chord(seed, n):
     y = np.random.default_rng(seed).normal(size=n).cumsum()
-    delta = max(np.ptp(y[length:] - y[:-length]) for length in range(1, n))
-    assert np.abs(y - np.linspace(y[0], y[-1], n)).max() <= delta
+    unequal = max(np.ptp(y[length:] - y[:-length]) for length in range(1, n))
+    assert np.abs(y - np.linspace(y[0], y[-1], n)).max() <= unequal
 
 
-@given(halves, seeds)
-def test_the_corrected_kernel_is_a_difference_of_slopes(k, seed):
-    y = np.random.default_rng(seed).normal(size=4 * k + 1)
-    D = s5.local_slopes(y, k)
-    assert s5.kernel(k) @ y == approx(D[k] - D[3 * k])
-    assert s5.edge_weights(k).sum() == approx((k**2 - 1) / (12 * k))
+# The unrolling theorem
 
 
-# Rates
+@given(curves(["ring", "helix"], K=[60, 80], n=(400, 500)), seeds)
+def test_an_arch_with_the_larger_residual_is_a_fence(curve, seed):
+    rows = curve.W.data.reshape(curve.n, -1)[curve.inner]
+    v = np.random.default_rng(seed).normal(size=curve.n).cumsum().cumsum()
+    v, arch = v - v[~curve.inner].max(), curve.z * (1 - curve.z)
+    height = max(0, np.max((curve.A(v) / curve.A(arch))[curve.inner]))
+    assert rows.min() <= 0 or np.all(v <= height * arch + 1e-9)
 
 
-def test_residuals_are_cubic_and_only_inner_ones_cancel():
-    sizes, counts = np.array([250, 1000, 4000]), np.array([20, 40, 80, 160])
-    largest = [typical(lambda c: s5.Residuals(c).sizes.max(), opened(), n=n) for n in sizes]
-    assert slope(sizes, largest) == approx(-3, abs=0.3)
-    ends, inner = np.exp(np.log(s5.residual_sweep("ring", 1600, tuple(counts), 8)).mean(axis=1))
-    assert slope(counts, ends) == approx(0, abs=0.25)
-    assert slope(counts, inner) == approx(-0.5, abs=0.2)
+def test_the_residuals_of_the_arch_and_of_a_tent():
+    c = Curve("ring", 2000, 100, seed=None)
+    assert c.A(c.z * (1 - c.z))[c.inner] == approx(c.r**2 / 3, rel=0.05)
+    tent = c.A(np.minimum(c.z, c.z[700]) - c.z * c.z[700])
+    assert tent[c.inner].min() > -(c.r**3) and tent[675:726].min() > c.r / 20
 
 
-def test_slopes_7_and_4_and_the_floor_of_a_solver_on_M():
-    sizes = np.array([50, 200, 800, 3200, 6400])
-    sweep = s5.eigenvalue_sweep("quarter ring", tuple(sizes), 8, 5)
-    first, second = np.exp(np.log(sweep[:2]).mean(axis=1))
-    assert slope(4 / sizes, first) == approx(7, abs=0.3) and first[-1] < 1e-22
-    assert slope(4 / sizes, second) == approx(4, abs=0.1)
-    assert second / (4 / sizes) ** 4 == approx(14, rel=0.2)
-    assert sweep[2, :, 0] == approx(sweep[0, :, 0], rel=1e-3, abs=0)
-    assert np.median(sweep[2, :, -1] / sweep[0, :, -1]) > 100
+@given(seeds)
+def test_an_end_residual_is_the_distance_from_the_fitted_line(seed):
+    c = Curve("ring", 300, 20, seed=seed)
+    v = filled_in(c, np.random.default_rng(seed).normal(size=c.n))
+    u = (v - np.polyval(np.polyfit(c.z[:21], v[:21], 1), c.z))[:10]
+    a = 1 / (c.K * (1 - imbalances(c.W)[:10]))
+    assert np.abs(c.A(v)[c.inner]).max() < 1e-10
+    assert c.A(v)[:10] == approx((1 + a) * u, abs=5 * c.r**2)
 
 
-def test_rows_spread_like_a_gaussian():
-    m = np.arange(4, 65)
-    peaks, differences = np.exp(np.log(s5.walk_sweep(1400, 20, 8)).mean(axis=1))[:, 3:]
-    assert slope(m, peaks) == approx(-0.5, abs=0.1)
-    assert slope(m, differences) == approx(-1.5, abs=0.2)
-    walk = s5.Walk(s5.Curve("ring", 1400, 20))
-    assert np.abs(walk.ideal_row(32) - walk.gaussian(32)).sum() < 0.01
-    assert walk.ideal_row(1)[690:711] == approx(equal_weights(10))
-    assert np.all(np.diff([walk.steps(m)[-1].right for m in (1, 4, 16, 64)]) < 0)
+@given(curves(K=[40], n=(800, 1200)))
+def test_the_unrolling_theorem_and_its_steps_3_and_4(c):
+    # The theorem names no constants. Steps 3 and 4 are tried with C = 1.
+    bend = np.mean(c.derivatives[1] ** 4) ** 0.5
+    assert np.abs(c.y - standardized(c.z)).max() <= c.modes[0][0] ** 0.5 / c.r**2 + c.r
+    assert c.modes[0][0] <= bend**2 * c.r**6 and c.modes[0][1] >= 5 * c.r**4
+    for v in c.modes[1][:, 1], np.exp(-c.z / c.r), np.abs(c.z - 0.4), c.z**2:
+        blocks = np.maximum.reduceat(np.abs(c.A(v)), np.arange(0, c.n, c.h // 2))
+        off_line = np.abs(v - np.polyval(np.polyfit(c.z, v, 1), c.z)).max()
+        assert off_line <= blocks.sum() / c.r + c.r * np.abs(v).max()
 
 
-def test_equal_steps_become_equal_and_the_certificate_shrinks():
-    def unequal(curve):
-        chain = s5.Telescope(curve, curve.n // 10, curve.n // 50, curve.n // 4)
-        return abs(np.subtract(*chain.rises))
+@pytest.mark.parametrize("shape, beta", [("ring", 0), ("ring", 2), ("spiral", 1)])
+def test_the_worst_point_comes_in_faster_than_r(shape, beta):
+    def worst(c):
+        return np.abs(c.y - standardized(c.z)).max() / c.r
 
-    ring, sizes = s5.Curve("ring", 250, 20), np.array([250, 1000, 4000])
-    assert typical(unequal, ring, n=4000) < typical(unequal, ring) / 2
-    certificates = [typical(lambda c: c.certificate, ring, n=n) for n in sizes]
-    assert slope(sizes, certificates) == approx(-1, abs=0.2)
-    assert not panels.Telescoping(K=50, n=500).reading.lamps[-1].holds
+    small, large = (Curve(shape, n, 2 * round(3 * np.log(n)), beta=beta) for n in (1000, 3000))
+    assert typical(worst, large) < typical(worst, small)
 
 
-# Slips of the appendix
+def test_the_arch_panel_goes_through_its_three_cases():
+    says = [panels.Arch(preset=name).reading.says for name in (None, *panels.Arch.presets)]
+    assert "3.7 times" in says[0] and "not yet" in says[1] and "cannot poke" in says[2]
 
 
-def test_the_printed_kernels_miss_a_parabola():
-    k = 200
-    s, j = np.arange(-2 * k, 2 * k + 1), np.arange(1, k + 1)
-    y = (s / k) ** 2
-    true = exact_kernel(k) @ y
-    rising = [j / k**2 @ (y[i + j] - y[i - j]) for i in (k, 3 * k)]
-    assert s5.kernel(k) @ y == approx(true, rel=0.02)
-    assert s5.printed_kernel(k) @ y == approx(2 * true, rel=0.02)
-    assert rising[0] - rising[1] == approx(8 * true, rel=0.02)
-    edge = np.arange(1 - k, k + 1)
-    assert s5.edge_weights(k) == approx((k - abs(edge)) ** 2 / (8 * k**2), abs=1e-3)
+# The vote, the failures and the roll
 
 
-def test_measured_rows_approach_the_corrected_kernel_only():
-    def misfits(curve):
-        row = s5.Row(curve)
-        return row.misfit.sum(), row.printed_misfit.sum()
-
-    counts = np.array([20, 80, 320])
-    ours, printed = np.transpose([typical(misfits, s5.Curve("ring", 1600, K)) for K in counts])
-    assert slope(counts, ours) == approx(-0.5, abs=0.2)
-    assert printed == approx(0.5, abs=0.1)
+@given(st.integers(3, 50), st.floats(0, 0.9))
+def test_an_even_window_is_blind_to_parabolas_at_one_half(K, alpha):
+    xi = even_window(K, alpha)
+    assert ldr_weights(xi, 1) @ xi**2 == approx((1 - 2 * alpha) * np.mean(xi**2), abs=1e-9)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_42_fails_in_the_index_under_uneven_density(seed):
-    curve = s5.Curve("ring", 4000, 20, beta=2, seed=seed)
-    first, second = np.diff(curve.Y[[400, 2000, 3600]])
-    assert first > 1.5 * second and curve.error < 0.01
+def test_one_half_wins_the_vote():
+    def measured(c):
+        return c.error, c.modes[0][1]
 
-
-def test_29_needs_k_to_grow():
-    sizes = np.array([250, 1000, 4000])
-    costs = [typical(lambda c: c.cost, s5.Curve("ring", n, 20)) for n in sizes]
-    assert slope(sizes, costs) == approx(-6, abs=0.2)
-
-
-def test_34_and_42_need_k_to_grow():
-    n = np.array([1e4, 1e8])
-    for power, sign in ((0.74, 1), (0.76, -1)):
-        k = n**power
-        assert np.sign(slope(n, n * (n / k) ** 1.5 / k**2 / (k / n) ** 0.5)) == sign
-    for power, sign in ((0.77, 1), (0.78, -1)):
-        k = n**power
-        assert np.sign(slope(n, (k / n) ** 0.25 / k**0.5 * (n / k) ** 2)) == sign
-
-
-def test_a_rows_mean_is_off_by_root_k():
-    def moments(curve):
-        index, inner = np.arange(float(curve.n)), slice(curve.k, -curve.k)
-        mean, square = curve.W @ index, curve.W @ index**2
-        return np.std((mean - index)[inner]), np.mean((square - mean**2)[inner]) ** 0.5
-
-    k = np.array([10, 30, 90])
-    offset, width = np.transpose([typical(moments, s5.Curve("ring", 3000, 2 * h)) for h in k])
-    assert slope(k, offset) == approx(0.5, abs=0.1)
-    assert width == approx(k / 3**0.5, rel=0.06)
-
-
-@pytest.mark.parametrize("m", [4, 16, 64])
-def test_32_fails_entry_by_entry(m):
-    walk = s5.Walk(s5.Curve("ring", 1400, 20))
-    behind, ahead = walk.rows[m, :, walk.j + 10 * m]
-    assert behind == 0 != ahead
-
-
-def test_weights_cancel_on_the_fitted_line_and_not_the_tangent():
-    curve = s5.Curve("ring", 1000, 80)
-    misses, stack = curve.A(curve.X), curve.X[curve.table] - curve.X[:, None]
-    lines = np.linalg.svd(stack, full_matrices=False).Vh[:, 0]
-    tangents = curve.X[:, ::-1] * [-1, 1] / norm(curve.X[0])
-    assert np.abs(np.sum(misses * lines, axis=1)).max() < 1e-12
-    assert norm(np.sum(misses * tangents, axis=1)) > norm(curve.A(curve.z))
-
-
-# The prose
-
-
-@pytest.mark.parametrize("shape", ["ring", "helix", "spiral"])
-def test_curves_unroll_and_the_ends_are_marked_first(shape):
-    curve = replace(opened(), shape=shape)
-    assert error(curve) < 0.05 and curve.local.holds
-    assert np.all(np.minimum(curve.z, 1 - curve.z)[curve.alpha > 0.6] < 0.02)
-
-
-def test_the_rises_agree_to_a_fifth_wherever_the_steps_are():
-    for apart in np.arange(2, 11) / 20:
-        chain = s5.Telescope(s5.Curve("ring", 1000, 50), 120, round(20 * apart), 250)
-        assert min(chain.rises) > 0.8 * max(chain.rises)
-
-
-def test_the_lamp_for_31_fails_once_m_passes_root_k():
-    assert all(lamp.holds for lamp in panels.Spreading().reading.lamps)
-    assert not panels.Spreading(m=4).reading.lamps[-1].holds
-
-
-def test_curvatures():
-    assert opened().curvature == approx(1.5 * np.pi, rel=1e-4)
-    assert opened("Wide").curvature == approx(4 * np.pi / np.hypot(1, 1 / 4), rel=1e-4)
-
-
-def test_an_odd_K_is_refused_by_the_proofs_rule():
-    assert "must be even" in panels.Spreading(K=21).reading.says
+    rings = [Curve("ring", 300, 40, alpha=alpha) for alpha in (0, 0.25, 0.5, 0.75)]
+    errors, second = np.transpose([typical(measured, ring) for ring in rings])
+    assert errors[2] > 4 * np.delete(errors, 2).max() and errors[3] < 0.03
+    assert second[2] < np.delete(second, 2).min() / 20
 
 
 def test_shortcuts_turn_the_line_into_a_wave():
-    for curve in opened("Closed"), opened("Bridged gap"):
+    for curve in broken("Closed"), broken("Bridged"):
         angle = 2 * np.pi * curve.z
         wave = np.c_[np.ones(curve.n), np.cos(angle), np.sin(angle)]
-        assert not curve.local.holds and error(curve) > 0.5
-        assert np.linalg.lstsq(wave, curve.Y)[1] < 0.05 * curve.n
-    mended = replace(opened("Bridged gap"), n=1000, K=20)
-    assert mended.local.holds and mended.error < 0.01
-    assert not panels.Unrolling(preset="Too wide").reading.lamps[1].holds
+        assert len(curve.shortcuts[0]) and curve.error > 0.5
+        for y in curve.y, curve.plain.Y[:, 0]:
+            assert np.linalg.lstsq(wave, y)[1] < 0.1 * curve.n
+    mended = replace(broken("Bridged"), K=20)
+    assert not len(mended.shortcuts[0]) and mended.error < 0.01
 
 
 def test_plain_lle_wins_on_uneven_and_noisy_samples_and_loses_on_wide_ones():
     def ratio(preset):
-        return typical(lambda c: c.error / c.plain_error, opened(preset))
+        return typical(lambda c: c.error / recovery_error(c.plain.Y, c.z), broken(preset))
 
     assert ratio("Uneven") > 5 and ratio("Noisy") > 2 and ratio("Wide") < 1 / 2
 
 
 def test_what_cures_uneven_density_and_noise():
-    uneven, noisy = opened("Uneven"), opened("Noisy")
-    assert np.ptp(uneven.Y[uneven.z < 0.5]) < np.ptp(uneven.Y) / 5
-    assert error(uneven, n=9600) < error(uneven) / 10
-    assert error(noisy, K=60) < error(noisy) / 3
-    assert error(noisy, n=1000) > error(noisy)
+    uneven, noisy = broken("Uneven"), broken("Noisy")
+    assert np.ptp(uneven.y[uneven.z < 0.5]) < np.ptp(uneven.y) / 5
+    assert error(uneven, n=10_000) < error(uneven) / 10
+    assert error(noisy, K=60) < error(noisy) / 3 and error(noisy, n=1200) > error(noisy)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_bow_tie_is_harmonic_and_eases_with_more_points(seed):
-    roll, large = s5.Roll(1000, 12, seed=seed), s5.Roll(8000, 12, seed=seed)
-    assert roll.unexplained(1) > 0.3 and roll.unexplained(3) < 0.1
-    z1, z2 = (roll.Z / 40).T
-    as_many_terms = np.c_[np.ones(1000), z1, z2, z1**2, z2**2, z1**3, z2**3]
-    assert np.linalg.lstsq(as_many_terms, roll.Y)[1].sum() / 2000 > 0.3**2
+    roll, large = Roll(1000, 12, seed), Roll(8000, 12, seed)
+    misses = [proof.rms(roll.Y - roll.harmonic_fit(degree)) for degree in (1, 2, 3)]
+    assert misses[0] > 0.3 and misses[1] < misses[0] / 2 and misses[2] < 0.1
     assert recovery_error(large.Y, large.Z) < recovery_error(roll.Y, roll.Z) / 2
 
 
-@pytest.mark.parametrize("n, K, cut", [(1000, 12, False), (1000, 16, True), (800, 12, True)])
-def test_the_rolls_folds_have_shortcuts_and_its_pinch_has_none(n, K, cut):
-    X, Z = samples.swiss_roll(n)
-    table = nearest(X, K).indices.reshape(n, K)
-    arcs, chords = (norm(points[table] - points[:, None], axis=2) for points in (Z, X))
-    assert np.any(arcs > 2 * chords) == cut
+FAR = np.r_[np.linspace(-1, 1, 20) + 0.0771, 10]
 
 
 @pytest.mark.parametrize(
     "exercise, answer, expected",
     [
-        (check.points_at_rounding, 1000, "✓"),
-        (check.points_at_rounding, 10, "Multiply it by 100"),
-        (check.points_at_rounding, 1e9, "seventh root"),
-        (check.points_at_rounding, 10_000, "belongs to √μ₁"),
+        (check.certificate, 0.02, "✓"),
+        (check.certificate, 4e-4, "square root"),
+        (check.certificate, 0.45, "by n too"),
         (check.row_of_H, lambda w: np.pad(w, len(w) // 2) - np.correlate(w, w, "full"), "✓"),
         (check.row_of_H, lambda w: exact_kernel(len(w) // 2), "Centre w"),
         (check.row_of_H, lambda w: -exact_kernel(len(w) // 2), "sign is reversed"),
         (check.row_of_H, lambda w: np.convolve(w, w), "the triangle"),
-        (check.row_of_H, lambda w: w, "shape"),
         (check.growth_exponent, 0.67, "✓"),
         (check.growth_exponent, 7 / 9, "appendix's exponent"),
         (check.growth_exponent, 0.75, "swap error alone"),
-        (check.growth_exponent, 1.5, "k as a power of n"),
-        (check.own_average, lambda a, b: a * b, "degree 2 or less"),
+        (check.growth_exponent, 1.5, "h as a power of n"),
         (check.own_average, lambda a, b: ((a + 1j * b) ** 3).imag, "✓"),
         (check.own_average, lambda a, b: (-1) ** a * (3 + 8**0.5) ** b, "✓"),
+        (check.own_average, lambda a, b: (2 + 3**0.5) ** a * [1, 0, -1, 0][b % 4], "✓"),
+        (check.own_average, lambda a, b: 3.732**a * np.cos(np.pi * b / 2), "✓"),
+        (check.own_average, lambda a, b: 0.1 * (a**3 - 3 * a * b**2) + 1e6, "✓"),
+        (check.own_average, lambda a, b: min(a * b, 8), "Somewhere"),
+        (check.own_average, lambda a, b: min(a**3 - 3 * a * b**2, 10**5), "Somewhere"),
+        (check.own_average, lambda a, b: a**3 + 1e6 * a, "Somewhere"),
         (check.own_average, lambda a, b: ((a + 1j * b) ** 4).real, "Past degree 3"),
-        (check.own_average, lambda a, b: a**3 - 3 * a * b**2, "✓"),
-        (check.own_average, lambda a, b: a**2 + b**2, "Bend up one way"),
+        (check.own_average, lambda a, b: a * b, "degree 2 or less"),
         (check.own_average, lambda a, b: 0.1 * a + b, "degree 2 or less"),
         (check.own_average, lambda a, b: 0, "degree 2 or less"),
         (check.own_average, 3, "function itself"),
+        (check.blind_window, FAR.round(3).tolist(), "✓"),
+        (check.blind_window, -1e-3 * FAR, "✓"),
+        (check.blind_window, even_window(10, 0.5), "α = 0.50"),
+        (check.blind_window, [-2, -1, 1, 2], "still see"),
+        (check.blind_window, [*range(-10, 0), *range(1, 11), 1e6], "still see"),
+        (check.blind_window, [0] * 20 + [1], "none of them 0"),
     ],
 )
-def test_checks_accept_right_answers_and_explain_wrong_ones(exercise, answer, expected, capsys):
-    exercise(answer)
-    assert expected in capsys.readouterr().out
+def test_checks_accept_right_answers_and_explain_wrong_ones(exercise, answer, expected):
+    assert expected in exercise(answer).message

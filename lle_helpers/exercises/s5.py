@@ -4,27 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from .. import Array
+from .. import Array, ldr_weights
+from ..weights import spectrum
 from .checks import NotYet, exercise, expect, expect_function, numbers
 
 
 @exercise
-def points_at_rounding(answer: Any) -> str:
-    def points(power: float) -> float:
-        return 100 * (1e-9 / 1e-16) ** (1 / power)
-
-    expect(
-        answer,
-        points(7),
-        "μ₁ must fall by a factor of 10⁷, and it is in proportion to n⁻⁷.",
-        [
-            (points(7) / 100, "That is the factor by which n grows. Multiply it by 100."),
-            (points(1), "That is n if μ₁ fell like 1/n. Take the seventh root of 10⁷."),
-            (points(6), "The exponent 6 belongs to one squared residual. μ₁ has 7."),
-            (points(3.5), "The exponent 7/2 belongs to √μ₁."),
-        ],
-    )
-    return "A modest sample is enough to lose μ₁, which is why `embed` never forms M."
+def certificate(answer: Any) -> str:
+    per_point = 1e-6 / 500
+    mistakes = [
+        (per_point / 5e-6, "That bounds the squared error. Take its square root."),
+        ((1e-6 / 5e-6) ** 0.5, "μ₂ is a cost per point, so divide the cost of Z by n too."),
+    ]
+    expect(answer, (per_point / 5e-6) ** 0.5, "Compare the cost per point with μ₂.", mistakes)
+    return "You needed one cost and one eigenvalue, and never looked at the embedding."
 
 
 @exercise
@@ -32,12 +25,12 @@ def row_of_H(answer: Any) -> str:
     def right(w: Array) -> Array:
         return np.pad(w, len(w) // 2) - np.convolve(w, w)
 
-    boxes = [np.r_[np.ones(k), 0, np.ones(k)] / (2 * k) for k in (1, 2, 5)]
+    boxes = [np.r_[np.ones(h), 0, np.ones(h)] / (2 * h) for h in (1, 2, 5)]
     expect_function(
         answer,
         right,
         [(w,) for w in [*boxes, np.array([0.1, 0.4, 0, 0.4, 0.1])]],
-        "Centre w in a row of 4k + 1 entries, and subtract w convolved with itself.",
+        "Centre w in a row of 4h + 1 entries, and subtract w convolved with itself.",
         {
             lambda w: -right(w): "The sign is reversed: H is the box minus the triangle.",
             lambda w: np.convolve(w, w): "That is the triangle W′W. Subtract it from the box.",
@@ -49,17 +42,17 @@ def row_of_H(answer: Any) -> str:
 @exercise
 def growth_exponent(answer: Any) -> str:
     def needed(jump: float) -> float:
-        """The a for which (n/k)² k^(−1/2) (k/n)^jump stays level along k = n^a."""
+        """The a for which (n/h)² h^(−1/2) (h/n)^jump stays level along h = n^a."""
         return (2 - jump) / (2.5 - jump)
 
     expect(
         answer,
         needed(1),
-        "Multiply the error of one hop, r/√k, by n/k hops, and then by ℓ/k = n/k.",
+        "Multiply the error of one hop, r/√h, by n/h hops, and then by ℓ/h = n/h.",
         [
             (needed(1 / 4), "That is the appendix's exponent, from jumps of r^(1/4). Use r."),
             (3 / 4, "That is what (34) needs. Follow the swap error alone."),
-            (1 / needed(1), "That is n as a power of k. Give k as a power of n."),
+            (1 / needed(1), "That is n as a power of h. Give h as a power of n."),
         ],
     )
     return "So even the true size of the jumps would leave this proof needing a large K."
@@ -69,16 +62,35 @@ def growth_exponent(answer: Any) -> str:
 def own_average(answer: Any) -> str:
     if not callable(answer):
         raise NotYet("Pass the function itself, without calling it.")
-    grid = np.arange(-3.0, 4.0).tolist()
-    f = np.array([[numbers(answer(z1, z2)) for z2 in grid] for z1 in grid])
-    rounding = 1e-9 * np.abs(f).max()
-    excess = (f[:-2, 1:-1] + f[2:, 1:-1] + f[1:-1, :-2] + f[1:-1, 2:]) / 4 - f[1:-1, 1:-1]
-    if np.abs(excess).max() > rounding:
-        raise NotYet(
-            "It differs from its neighbours' average. Bend up one way and down the other, "
-            "equally. Past degree 3, even a harmonic polynomial can miss on a grid."
-        )
-    third_differences = (np.diff(np.diff(f, down, axis=0), 3 - down) for down in range(4))
-    if all(np.abs(part).max() <= rounding for part in third_differences):
+
+    def patch(rows: range, columns: range) -> Array:
+        return np.array([[numbers(answer(z1, z2)) for z2 in columns] for z1 in rows])
+
+    near, long, thin = range(-12, 13), range(-100, 101), range(5, 8)
+    centre = patch(near, near)
+    for f in centre, patch(long, thin), patch(thin, long):
+        down, across = np.diff(f[:, 1:-1], 2, axis=0), np.diff(f[1:-1], 2, axis=1)
+        rounding = 1e-12 * (np.abs(f[:-2, 1:-1]) + np.abs(f[1:-1, :-2]) + np.abs(f[2:, 2:]))
+        if np.any(np.abs(down + across) > 1e-3 * np.abs(down) + rounding):
+            raise NotYet(
+                "Somewhere it differs from its neighbours' average. Bend up one way and down the "
+                "other, equally. Past degree 3, even a harmonic polynomial can miss on a grid."
+            )
+    third_differences = (np.diff(np.diff(centre, k, axis=0), 3 - k) for k in range(4))
+    if all(np.abs(part).max() <= 1e-12 * np.abs(centre).max() for part in third_differences):
         raise NotYet("That is its own average, but it has degree 2 or less. Go one higher.")
     return "No curved function of one variable can do this."
+
+
+@exercise
+def blind_window(answer: Any) -> str:
+    offsets = numbers(answer, None).ravel()
+    if len(offsets) < 3 or len({0.0, *offsets.tolist()}) <= len(offsets):
+        raise NotYet("Give at least three offsets, all different, and none of them 0.")
+    X_i = offsets[:, None]
+    terms, alpha = ldr_weights(X_i, 1) * offsets**2, float(spectrum(X_i, 1).alpha)
+    if abs(terms.sum()) > 0.01 * np.abs(terms).sum():
+        raise NotYet(f"These weights still see a parabola: Σwξ² = {terms.sum():.2g}, not 0.")
+    if alpha >= 0.1:
+        raise NotYet(f"It is blind, but α = {alpha:.2f}. Use many near neighbours and one far one.")
+    return f"α is only {alpha:.2g}. So a small α alone does not keep the weights positive."

@@ -1,15 +1,20 @@
 """The panels of S5: a curve is unrolled."""
 
-from .residuals import Eigenvalue, Residuals
-from .smoothness import SecondDerivative, Spreading, Telescoping
-from .unrolling import BowTie, Certificate, Unrolling
+from .long_proof import Residuals, SecondDerivative, Shadows, Spreading, Telescoping
+from .maximum import Arch, Ends, Midpoints
+from .unrolling import BowTie, Certificate, Cheapest, Lopsided, Unrolling
 
 __all__ = [
+    "Arch",
     "BowTie",
     "Certificate",
-    "Eigenvalue",
+    "Cheapest",
+    "Ends",
+    "Lopsided",
+    "Midpoints",
     "Residuals",
     "SecondDerivative",
+    "Shadows",
     "Spreading",
     "Telescoping",
     "Unrolling",

@@ -1,4 +1,4 @@
-"""Whole embeddings: where unrolling works, where it fails, and a surface."""
+"""Whole embeddings: when a curve is unrolled, how we can be sure, and when it is not."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,169 +8,234 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ... import Array
-from ...live import Choice, Panel, Reading, Slider, State, evenly, ink, number
-from ...proofs import s5
-from ...proofs.ledger import Hypothesis
-from .shared import ALPHA, BETA, EPS, curve, neighbors, points
+from ... import ldr_weights
+from ...live import (
+    Choice,
+    Panel,
+    Reading,
+    Slider,
+    State,
+    decades,
+    evenly,
+    ink,
+    number,
+    number_above,
+)
+from ...proofs.s5.curve import SHAPES, Curve
+from ...proofs.s5.examples import Roll, even_window
+from ...proofs.s5.long_proof import rms
+from ...recovery import aligned, in_square, recovery_error
+from .shared import LEFT, RIGHT, curve, neighbors
 
-SIZES = points([200, 300, 400, 500, 600, 800, 1000, 1200], 600)
-HELIX_VIEW = np.array([[1, 0], [0, 0.3], [0, 0.8]])
-
-_roll = lru_cache(12)(s5.Roll)
-
-
-def _level(values: Array) -> Array:
-    return (values - values.min()) / np.ptp(values)
-
-
-def _draw_curve(ax: Axes, sample: s5.Curve) -> Array:
-    """The points, coloured by Y, over their shortcuts. Returns where they are on the page."""
-    view = HELIX_VIEW if sample.X.shape[1] == 3 else np.eye(2)
-    outline = s5.SHAPES[sample.shape](np.linspace(0, 1, 100)) @ view
-    low, high = outline.min(axis=0), outline.max(axis=0)
-    places = (sample.X @ view - (low + high) / 2) * 2 / (high - low).max()
-    (x, y), (i, j) = places.T, sample.shortcuts
-    i, j = i[:: len(i) // 40 + 1], j[:: len(i) // 40 + 1]
-    ink.segments(ax, x[i], y[i], x[j], y[j], ink.BOUND, linewidth=1.2)
-    ink.shaded_dots(ax, x, y, _level(sample.Y), 4.5)
-    return places
+EPS = Slider("eps", "noise ε", [0.0, *decades(-4, -2)], 0.0)
+ALPHA = Slider("alpha", "imbalance α", evenly(0, 0.75, 0.05), 0.0)
+SQUARE: Any = {"x": (-1.08, 1.08), "y": (-1.08, 1.08), "picture": True}
+GRAPH: Any = {"x": (-0.03, 1.03), "y": (-3.8, 3.8), "xlabel": "arc length z"}
 
 
-def _against_arc_length(figure: Figure, span: tuple[float, float], y: tuple[float, float]) -> Axes:
-    box: Any = {"x": (-0.03, 1.03), "y": y}
-    ax = ink.plot_area(figure, span, "Y against z", xlabel="arc length z", ylabel="Y", **box)
-    ax.set_xticks([0, 0.5, 1])
-    return ax
+def _three_views(figure: Figure, columns: list[str]) -> Sequence[Axes]:
+    picture = ink.plot_area(figure, (0.005, 0.3), "The curve", **SQUARE)
+    graph = ink.plot_area(figure, (0.36, 0.7), "Its embedding y", **GRAPH)
+    box: Any = {"x": (-0.5, len(columns) - 0.5), "y": (1e-5, 3000), "log": "y", "xlabel": " "}
+    bars = ink.plot_area(figure, (0.765, 0.995), "How far from straight", **box)
+    bars.set_xticks(range(len(columns)), columns)
+    bars.set(yticks=[1e-4, 1e-2, 1], xlabel="")  # its room goes to tick labels of two lines
+    bars.axhline(1, color=ink.MUTED, linewidth=1, linestyle=":")
+    return picture, graph, bars
+
+
+def _draw_curve(ax: Axes, sample: Curve) -> None:
+    x, y = in_square(ink.Camera()(sample.X)[:2].T if sample.shape == "helix" else sample.X).T
+    star = sample.n // 2
+    if sample.nearest:
+        i, j = sample.shortcuts
+        ink.segments(ax, x[i], y[i], x[j], y[j], ink.BOUND, linewidth=3)
+        ink.dots(ax, x[i], y[i], ink.BOUND, 10)
+    else:
+        near = sample.neighbors.of(star)
+        ink.dots(ax, x[near], y[near], ink.TWIN, 13)
+    ink.shaded_dots(ax, x, y, sample.z, 4)
+    if not sample.nearest:
+        ink.dots(ax, x[star], y[star], ink.TRUTH, 15, "*")
+
+
+def _draw_bars(ax: Axes, heights: dict[str, float]) -> None:
+    for place, (color, height) in enumerate(heights.items()):
+        ink.segments(ax, place, 1e-5, place, height, color, linewidth=28)
+        if height < 500:
+            ink.label(ax, place, height, number(height), color, ha="center", offset=(0, 4))
 
 
 class Unrolling(Panel):
-    """A curve coloured by its embedding, which is laid out straight beneath it; the embedding
-    against arc length, a straight line; and each point's imbalance, which is high at the ends."""
+    """A noisy curve, with one point and its neighbours marked; its embedding against arc length,
+    which is nearly a straight line; and the error, beside our bound on it."""
 
     controls = (
-        neighbors(60, 20, fewest=10),
-        EPS,
+        Slider("eps", EPS.label, EPS.values, 0.0015),
+        neighbors(12, 48, 32),
         ALPHA,
-        SIZES,
-        Choice("shape", "curve", ["ring", "helix", "spiral"], "spiral"),
+        Choice("shape", "curve", ["ring", "helix", "spiral"], "ring"),
     )
     presets = {
-        "Ring": {"shape": "ring"},
-        "Helix": {"shape": "helix"},
-        "Mark the ends": {"alpha": 0.4},
-        "Too wide": {"K": 50},
-        "Noisy": {"eps": 0.0046},
+        "Clean": {"eps": 0.0},
+        "Spiral": {"shape": "spiral", "eps": 0.0, "K": 16},
+        "Wrecked by noise": {"eps": 0.01, "K": 12},
+        "Rescued by K": {"eps": 0.01, "K": 48},
     }
 
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
-        box: Any = {"x": (-1.25, 1.25), "y": (-1.65, 1.15)}
-        picture = ink.plot_area(figure, (0.005, 0.3), "Coloured by Y", picture=True, **box)
-        picture.text(0, -1.6, "unrolled: Y", ha="center", size=10)
-        line = _against_arc_length(figure, (0.37, 0.65), (-2.5, 3.6))
-        ink.key(line, {"embedding": (ink.LDR, "o"), "truth Z": (ink.TRUTH, "-")}, "upper left")
-        box = {"x": (-0.03, 1.03), "y": (-0.03, 1.2), "xlabel": "arc length z", "ylabel": "αᵢ"}
-        balance = ink.plot_area(figure, (0.735, 0.985), "Imbalance", **box)
-        balance.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-        ink.key(balance, {"threshold": (ink.BOUND, "--")}, "upper center")
-        return picture, line, balance
+        return _three_views(figure, ["error", "our bound"])
 
     def draw(self, axes: Sequence[Axes], at: State) -> Reading:
-        picture, line, balance = axes
-        sample = curve(at.shape, at.n, at.K, at.eps, rule="nearest")
-        marked, level = sample.alpha >= at.alpha, _level(sample.Y)
-        x, y = _draw_curve(picture, sample)[marked].T
-        ink.dots(picture, x, y, ink.BOUND, 8, hollow=True)
-        ink.shaded_dots(picture, 2.3 * level - 1.15, np.full(at.n, -1.32), level, 4.5)
-        ink.dots(line, sample.z, sample.Y, ink.LDR, 5)
-        ink.line(line, sample.z[[0, -1]], sample.Z[[0, -1]], ink.TRUTH, linewidth=0.8)
-        ink.dots(balance, sample.z, sample.alpha, ink.LDR, 3)
-        ink.dots(balance, sample.z[marked], sample.alpha[marked], ink.BOUND, 5)
-        ink.line(balance, [0, 1], [at.alpha] * 2, ink.BOUND, linestyle="--", linewidth=1.2)
-        says = f"The error is {number(sample.error)}. Points marked: {marked.sum()}."
-        return Reading(says, [sample.noiseless, sample.local, sample.balanced(at.alpha)])
+        sample = curve(at.shape, 300, at.K, at.eps, at.alpha)
+        step = sample.certificate
+        _draw_curve(axes[0], sample)
+        ink.shaded_dots(axes[1], sample.z, sample.y, sample.z, 4)
+        _draw_bars(axes[2], {ink.LDR: step.left, ink.OURS: step.right})
+        says = f"The error is {number(step.left)}, and our bound is {number(step.right)}."
+        return Reading(says + " A bound above 1 says nothing." * (step.right > 1), steps=[step])
+
+
+class Cheapest(Panel):
+    """The embedding, turned towards the next cheapest eigenvector; and the cost of that turn, which
+    soon passes the cost of the true arc lengths."""
+
+    controls = (Slider("sine", "turn sin θ", decades(-3, 0), 0.32), neighbors(12, 48, 24))
+    presets = {"As cheap as the truth": {"sine": 0.02}, "The next eigenvector": {"sine": 1.0}}
+
+    @staticmethod
+    def backdrop(figure: Figure) -> Sequence[Axes]:
+        box: Any = {"x": (8e-4, 1.25), "y": (1e-12, 1e-1), "log": "xy", "xlabel": "sin θ"}
+        return (
+            ink.plot_area(figure, LEFT, "Turn away from y", **GRAPH),
+            ink.plot_area(figure, RIGHT, "and the cost per point climbs", **box),
+        )
+
+    def draw(self, axes: Sequence[Axes], at: State) -> Reading:
+        (graph, costs), sample = axes, curve("ring", 300, at.K)
+        (least, second), z = sample.modes[0], sample.z
+        rival = aligned(sample.modes[1][:, 1], (z - 0.5) ** 2)
+        turned = np.sqrt(1 - at.sine**2) * sample.y + at.sine * rival
+        ink.line(graph, z, turned, ink.TWIN, linewidth=5)
+        ink.line(graph, z, sample.y, ink.LDR)
+        ink.label(graph, 0.1, sample.y[30], "y", ink.LDR, offset=(4, -14))
+        ink.label(graph, 0.98, turned[-1], "turned", ink.TWIN, ha="right", offset=(-8, 3))
+
+        sines, truth, bound = np.geomspace(1e-3, 1, 40), sample.cost(z), sample.certificate.right
+        ink.band(costs, [bound, 1], 1e-12, 1e-1, ink.OURS, 0.12)
+        ink.label(costs, bound, 1e-2, "Z cannot be here", ink.OURS, offset=(5, -2))
+        ink.line(costs, sines, least + (second - least) * sines**2, ink.TWIN)
+        ink.line(costs, [1e-3, 1], [truth, truth], ink.TRUTH, linewidth=1.2)
+        ink.label(costs, 1, truth, "cost of Z", ha="right", offset=(-3, -13))
+        ink.dots(costs, at.sine, sample.cost(turned), ink.TWIN, 11)
+        ratio = number(sample.cost(turned) / truth)
+        says = (
+            f"This turn costs {ratio} times as much as Z does. The certificate is {number(bound)}."
+        )
+        return Reading(says, steps=[sample.certificate])
+
+
+class Lopsided(Panel):
+    """A parabola over one window, with the straight line that the weights fit to it; and the
+    embedding of a ring whose windows all have this imbalance."""
+
+    controls = (ALPHA, neighbors(24, 48, 40))
+    presets = {"α = ¼": {"alpha": 0.25}, "α = ½": {"alpha": 0.5}, "α = ¾": {"alpha": 0.75}}
+
+    @staticmethod
+    def backdrop(figure: Figure) -> Sequence[Axes]:
+        box: Any = {"x": (-2, 2), "y": (-0.7, 3.3), "xlabel": "position in the window"}
+        return (
+            ink.plot_area(figure, LEFT, "One window looks at a parabola", **box),
+            ink.plot_area(figure, RIGHT, "The ring's embedding y", **GRAPH),
+        )
+
+    def draw(self, axes: Sequence[Axes], at: State) -> Reading:
+        (window, graph), sample = axes, curve("ring", 300, at.K, alpha=at.alpha)
+        offsets = even_window(at.K, at.alpha)
+        point = -offsets.mean()
+        places = offsets[:, 0] + point
+        rebuilt = ldr_weights(offsets, 1) @ places**2
+        ink.dots(window, places, places**2, ink.LDR, 5)
+        ink.line(window, [-1.9, 1.9], [rebuilt, rebuilt], ink.TWIN)
+        ink.label(window, 0, rebuilt, "fitted line", ink.TWIN, ha="center", offset=(0, 6))
+        ink.segments(window, point, rebuilt, point, point**2, ink.BOUND, linewidth=3)
+        ink.dots(window, point, point**2, ink.TRUTH, 16, "*")
+        ink.shaded_dots(graph, sample.z, sample.y, sample.z, 4)
+        miss, second = number_above(abs(point**2 - rebuilt), 1e-9), number(sample.modes[0][1])
+        says = f"The line misses the star by {miss}. On the ring, μ₂ = {second}"
+        return Reading(
+            f"{says} and the error is {number(sample.error)}.", steps=[sample.certificate]
+        )
 
 
 class Certificate(Panel):
-    """A curve with any shortcuts drawn across it; the paper's embedding and plain LLE's against
-    arc length; and bars for their errors with the certificate as a cap over the first."""
+    """A curve with any shortcuts between nearest neighbours in red; its embedding by the paper's
+    weights and by plain LLE; and the error of each, with our bound on the first."""
 
     controls = (
-        neighbors(60, 20, fewest=10),
+        neighbors(16, 50, 20),
+        Choice("shape", "curve", list(SHAPES), "ring"),
         EPS,
-        BETA,
-        points([200, 300, 400, 500, 600, 800, 1000], 600),
-        Choice("shape", "curve", ["ring", "helix", "spiral", "narrow gap", "closed ring"], "ring"),
+        Slider("beta", "density tilt β", evenly(0, 4, 0.25), 0.0),
     )
     presets = {
-        "Wide": {"shape": "helix", "K": 60},
         "Closed": {"shape": "closed ring"},
-        "Bridged gap": {"shape": "narrow gap", "K": 30},
+        "Bridged": {"shape": "narrow opening", "K": 36},
         "Uneven": {"beta": 4.0},
         "Noisy": {"eps": 0.0046},
+        "Wide": {"shape": "helix", "K": 50},
     }
-    height, with_ledger = 2.6, True
 
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
-        box: Any = {"x": (-1.25, 1.25), "y": (-1.25, 1.25)}
-        picture = ink.plot_area(figure, (0.005, 0.27), "Coloured by Y", picture=True, **box)
-        line = _against_arc_length(figure, (0.34, 0.62), (-4.8, 3.6))
-        ink.key(line, {"paper": (ink.LDR, "o"), "plain LLE": (ink.PLAIN, "o")}, "lower right")
-        box = {"x": (-0.6, 1.6), "y": (1e-5, 3e4), "log": "y"}
-        bars = ink.plot_area(figure, (0.71, 0.985), "Error", **box)
-        bars.set_xticks([0, 1], ["paper", "plain LLE"])
-        ink.key(bars, {"our certificate": (ink.OURS, "-")}, "upper left")
-        bars.set_yticks([1e-4, 1e-2, 1])
-        return picture, line, bars
+        axes = _three_views(figure, ["paper's\nerror", "our\nbound", "plain\nerror"])
+        legend = {"paper's": (ink.LDR, "o"), "plain LLE": (ink.PLAIN, "o")}
+        ink.key(axes[1], legend, "upper left", ncols=2)
+        return axes
 
     def draw(self, axes: Sequence[Axes], at: State) -> Reading:
-        picture, line, bars = axes
-        sample = curve(at.shape, at.n, at.K, at.eps, at.beta, "nearest")
-        _draw_curve(picture, sample)
-        ink.dots(line, sample.z, sample.plain_Y, ink.PLAIN, 6)
-        ink.dots(line, sample.z, sample.Y, ink.LDR, 3)
-        heights = sample.error, sample.plain_error, sample.certificate
-        for place, color in enumerate((ink.LDR, ink.PLAIN)):
-            ink.segments(bars, place, 1e-5, place, heights[place], color, linewidth=36)
-        ink.line(bars, [-0.6, 1.6], [1, 1], ink.MUTED, linewidth=1)
-        ink.line(bars, [-0.4, 0.4], [sample.certificate] * 2, ink.OURS, linewidth=3)
-        error, plain, bound = map(number, heights)
-        says = f"Error {error}; certificate {bound}; plain LLE's error {plain}."
-        lamps = [sample.noiseless, sample.even, sample.local]
-        return Reading(says, lamps, sample.certificate_steps())
+        sample = curve(at.shape, 600, at.K, at.eps, beta=at.beta, nearest=True)
+        step, plain = sample.certificate, aligned(sample.plain.Y[:, 0], sample.z)
+        plain_error = recovery_error(plain, sample.z)
+        _draw_curve(axes[0], sample)
+        ink.dots(axes[1], sample.z, plain, ink.PLAIN, 7)
+        ink.dots(axes[1], sample.z, sample.y, ink.LDR, 3)
+        _draw_bars(axes[2], {ink.LDR: step.left, ink.OURS: step.right, ink.PLAIN: plain_error})
+        says = f"The error is {number(step.left)}, and plain LLE's is {number(plain_error)}."
+        return Reading(f"{says} Points with a shortcut: {len(sample.shortcuts[0])}.", steps=[step])
+
+
+_roll = lru_cache(8)(Roll)
 
 
 class BowTie(Panel):
-    """The true chart of a swiss roll, a rectangle; its embedding, which is pinched like a bow tie;
-    and a harmonic polynomial of the true coordinates, which has the same shape."""
+    """A swiss roll; its embedding, which is pinched like a bow tie; and a harmonic polynomial of
+    the true coordinates, which has the same shape. Each point keeps its colour."""
 
-    controls = (
-        Slider("degree", "degree of the fit", range(1, 6), 3),
-        Slider("K", "neighbours K", range(8, 17), 12),
-        Slider("eps", EPS.label, evenly(0, 0.3, 0.025), 0.0),
-        points([800, 1000, 1200, 1400, 1600], 1000),
-    )
-    presets = {"Affine fit": {"degree": 1}, "Add z₁z₂ and z₁² − z₂²": {"degree": 2}}
-    height = 2.7
+    controls = (Slider("degree", "degree of the fit", range(1, 6), 3), neighbors(8, 14, 12))
+    presets = {"Affine fit": {"degree": 1}, "Add the saddles": {"degree": 2}}
 
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
-        box: Any = {"x": (-1.1, 1.1), "y": (-1.05, 1.05), "picture": True}
-        titles = "The roll, laid flat", "Embedding Y", "Harmonic fit to Y"
-        return [
-            ink.plot_area(figure, (0.01 + 0.335 * place, 0.315 + 0.335 * place), title, **box)
-            for place, title in enumerate(titles)
-        ]
+        roll = _roll(1000, 12)
+        t, across = np.meshgrid(np.linspace(1.5, 4.5, 61) * np.pi, np.linspace(0, 21, 8))
+        sheet = np.stack([t * np.cos(t), across, t * np.sin(t)], axis=-1)
+        box: Any = {"x": (-13, 20), "y": (-13, 20), "picture": True}
+        picture = ink.plot_area(figure, (0.005, 0.31), "A rolled rectangle", **box)
+        along = (t**2 - t.min() ** 2) / np.ptp(t**2)
+        surface = ink.Surface(sheet, ink.Camera(20, 15), level=along)
+        surface.draw(picture, roll.X, np.interp(np.hypot(*roll.X.T[::2]), t[0], along[0]), 2.5)
+        return (
+            ink.plot_area(figure, (0.345, 0.65), "Its embedding Y", **SQUARE),
+            ink.plot_area(figure, (0.685, 0.99), "A harmonic fit to Y", **SQUARE),
+        )
 
     def draw(self, axes: Sequence[Axes], at: State) -> Reading:
-        roll = _roll(at.n, at.K, at.eps)
-        low, high = roll.Y.min(axis=0), roll.Y.max(axis=0)
-        fitted = (np.array([roll.Y, roll.harmonic_fit(at.degree)]) - (low + high) / 2) * 2
-        chart = roll.Z / np.abs(roll.Z).max(axis=0) * [1, 0.7]
-        for ax, (x, y) in zip(axes, [chart.T, *fitted.mT / (high - low).max()], strict=True):
-            ink.shaded_dots(ax, x, y, _level(roll.Z[:, 0]), 3.5)
-        miss = number(roll.unexplained(at.degree))
-        says = f"A harmonic fit of degree {at.degree} misses Y by {miss}."
-        return Reading(says, [Hypothesis("dimension d", roll.Y.shape[1], "≤", 1)])
+        roll = _roll(1000, at.K)
+        fit, along = roll.harmonic_fit(at.degree), (in_square(roll.Z[:, :1])[:, 0] + 1) / 2
+        for ax, points in zip(axes, np.split(in_square(np.r_[roll.Y, fit]), 2), strict=True):
+            ink.shaded_dots(ax, points[:, 0], points[:, 1], along, 3.5)
+        miss = number(rms(roll.Y - fit))
+        return Reading(f"A harmonic fit of degree {at.degree} misses Y by {miss}.")
