@@ -165,9 +165,10 @@ def test_chance_is_level_at_one_half_and_the_worst_ball_is_hardly_worse():
     assert (magnified[:100].max(), magnified.max()) == pytest.approx((1.6, 2), abs=0.05)
 
 
-def test_19_balls_in_20_stay_within_the_band():
-    inside = [unevenness(ball_points(400, seed=seed)) * 400**1.5 < 5 for seed in range(400)]
-    assert np.mean(inside) == pytest.approx(0.95, abs=0.03)
+def test_about_nine_balls_in_ten_stay_within_the_band():
+    for K in (25, 400):
+        inside = [unevenness(ball_points(K, seed=seed)) * K**1.5 < 5 for seed in range(500)]
+        assert np.mean(inside) == pytest.approx(0.9, abs=0.05)
     for preset in ("At the edge", "Uneven density"):
         assert panels.Flat(preset=preset).reading.steps[0].slack < 0.2
 

@@ -104,8 +104,8 @@ class Flat(Panel):
         ink.label(weights, 1.03, 1 + reach, "(19): 1 ± 5/√K", color, ha="right", offset=(0, 5))
         worst = float(np.abs(scaled - 1).max())
         return Reading(
-            f"Every weight is within {number(100 * worst)}% of 1/K. About 19 whole, even balls "
-            f"in 20 stay within the band, which is {number(100 * reach)}%.",
+            f"Every weight is within {number(100 * worst)}% of 1/K. The band allows "
+            f"{number(100 * reach)}%, and holds for about 9 in 10 whole, even balls.",
             lamps,
             [Step("(19)", "largest |K wₖ − 1| ≈ 5/√K", worst, reach, "≈", holds)],
         )
