@@ -82,8 +82,12 @@ def test_after_run_all_any_cell_can_be_run_again(path, capsys):
 def test_every_panel_is_on_a_slide_beneath_its_own_heading(path):
     lesson = [cell for cell in cells(path) if "online" not in cell.metadata.get("tags", [])]
     kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in lesson]
-    assert set(kinds) <= {"slide", "-", "skip"}
+    assert set(kinds) <= {
+        "slide",
+        "fragment",
+        "skip",
+    }  # jupyterlab-deck would hide a cell marked "-"
     for k, cell in enumerate(lesson):
         if any("lle_helpers" in output.get("metadata", {}) for output in cell.get("outputs", [])):
-            assert kinds[k - 1 : k + 1] == ["slide", "-"], cell.source
+            assert kinds[k - 1 : k + 1] == ["slide", "fragment"], cell.source
             assert lesson[k - 1].source.startswith("#"), cell.source

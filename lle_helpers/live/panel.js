@@ -21,6 +21,6 @@ check();
 
 // Plain keys belong to the control that has the focus, not to the notebook's shortcuts.
 panel.addEventListener("keydown", (event) => {
-  const isShortcut = event.ctrlKey || event.metaKey || event.key === "Enter";
+  const isShortcut = event.ctrlKey || event.metaKey || /Enter|Page/.test(event.key);
   if (event.target.closest(".lle-controls") && !isShortcut) event.stopPropagation();
 });

@@ -15,7 +15,10 @@ from traitlets import Unicode
 from .controls import Slider
 from .drawing import FORMATS, Drawing
 
-CSS, SCRIPT = ((files(__package__) / name).read_text("utf-8") for name in ("panel.css", "panel.js"))
+CSS, SLIDES_CSS, SCRIPT = (
+    (files(__package__) / name).read_text("utf-8")
+    for name in ("panel.css", "slides.css", "panel.js")
+)
 
 
 class Picture(widgets.Image):
@@ -43,7 +46,7 @@ class View:
         self._saving = widgets.HBox().add_class("lle-buttons")
         parts = [
             # An HTML widget runs no <script>, but it does fire a style's `load`.
-            widgets.HTML(f'<style onload="{escape(SCRIPT)}">{CSS}</style>'),
+            widgets.HTML(f'<style onload="{escape(SCRIPT)}">{CSS}{SLIDES_CSS}</style>'),
             widgets.Box(list(self.controls.values())).add_class("lle-controls"),
             widgets.HBox([*presets, *tools]).add_class("lle-buttons"),
             self._saving,
