@@ -96,7 +96,13 @@ def test_the_opening_panel():
     assert 3 * few.left < opening.left < lopsided.left / 2
     assert noisy.left > 10 * centred.left and centred.slack > 50
     assert max(step.slack for step in (opening, few, lopsided, noisy)) < 10
-    assert last_step(panels.Residuals, eps=0.01).left < opening.left  # the lucky draw
+    for name, values in {
+        "eps": (0, 0.005, 0.01),
+        "K": (8, 24, 48),
+        "alpha": (0, 0.6, 0.85),
+    }.items():
+        found = np.array([last_step(panels.Residuals, **{name: value}).left for value in values])
+        assert np.all(found[1:] > 1.2 * found[:-1]), name
 
 
 def test_the_small_examples():
@@ -124,8 +130,8 @@ def test_a_short_cut_breaks_18_and_the_average():
     near, across = (panels.Shortcuts(preset=name).reading for name in (None, "Reach across"))
     assert near.lamps[0].holds and not near.steps[0].crossed
     assert not across.lamps[0].holds and across.steps[0].crossed and across.steps[0].left > 1.8
-    assert "opening: 2." in across.says
-    assert near.says.endswith("2.8×10⁻⁴.") and across.says.endswith("0.36.")
+    assert "opening: 1." in across.says
+    assert near.says.endswith("6.5×10⁻⁴.") and across.says.endswith("0.26.")
 
 
 @pytest.mark.parametrize("name, power", [("bowl", 2), ("flat fan", 2), ("cylinder", 3)])

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ... import Array
-from ...live import Choice, Panel, Reading, Slider, State, decades, evenly, ink, number
+from ...live import Choice, Panel, Reading, Slider, State, evenly, ink, number
 from ...proofs import s3
 from ...proofs.ledger import Hypothesis, Step
 from ...proofs.s3 import BOWL, MAPS, PLACE, Fit, lengths
@@ -44,14 +44,14 @@ class Residuals(Panel):
 
     controls = (
         Slider("K", "neighbours K", range(8, 50, 2), 36),
-        Slider("eps", "noise ε", [0.0, *decades(-3, -2), 0.015, 0.022, 0.03], 1e-3),
+        Slider("eps", "noise ε", evenly(0, 0.01, 0.001), 0.001),
         Slider("alpha", "imbalance α", evenly(0, 0.85, 0.05), 0.7),
     )
     presets = {
         "Few neighbours": {"K": 8},
-        "Centred": {"alpha": 0.0},
+        "Centred": {"eps": 0.0, "alpha": 0.0},
         "Lopsided": {"alpha": 0.85},
-        "Centred, but noisy": {"eps": 0.03, "alpha": 0.0},
+        "Centred, but noisy": {"eps": 0.01, "alpha": 0.0},
     }
     height, with_ledger = 3.4, True
     VIEW = 1.05 / 25
@@ -80,13 +80,16 @@ class Residuals(Panel):
 
     def draw(self, axes: Sequence[Axes], at: State) -> Reading:
         bowl, disc, close, ruler = axes
-        fit = Fit(BOWL, PLACE, _neighbours(at.K, at.alpha), s3.noise_rows(at.K, at.eps)[0])
+        delta, noise = _neighbours(at.K, at.alpha), s3.noise_rows(at.K, at.eps, draws=20)
+        misses = Fit(BOWL, PLACE, delta, noise).e  # one draw could shorten the arrow by luck
+        fit = Fit(BOWL, PLACE, delta, noise[lengths(misses).argmax()])
         *_, main, sharper = steps = fit.steps()
         seen = BOWL.f(PLACE) + fit.X_i
         for ax, near in ((bowl, SLANTED(seen)), (disc, (PLACE + fit.delta).T)):
             ink.dots(ax, near[0], near[1], ink.LDR, 4)
         _star(bowl, SLANTED(BOWL.f(PLACE)))
         _star(disc, PLACE)
+        ink.dots(close, -misses[:, 0], -misses[:, 1], ink.SKY, 4)
         _star(close, np.zeros(2))
         ink.dots(close, -fit.e[0], -fit.e[1], ink.LDR, 9, hollow=True)
         ink.arrow(close, -fit.e, (0, 0), ink.LDR)
@@ -146,8 +149,8 @@ class Shortcuts(Panel):
     """A tightly rolled disc, end on, with a point near one edge and its neighbours. On the flat
     disc, any neighbours from across the opening lie far away, and the residual is a long arrow."""
 
-    controls = (Slider("K", "neighbours K", range(6, 42, 2), 10),)
-    presets = {"Reach across": {"K": 36}}
+    controls = (Slider("K", "neighbours K", range(6, 42, 2), 26),)
+    presets = {"Reach across": {"K": 28}}
     height = 3.2
     Z = s3.patch(500)
     CHORDS = lengths(TIGHT_ROLL.f(Z) - TIGHT_ROLL.f(EDGE))
@@ -183,8 +186,8 @@ class Shortcuts(Panel):
         ink.arrow(disc, EDGE - fit.e, EDGE, ink.TRUTH)
         dense = Hypothesis("dense: largest arc/chord", detours.max(), "≤", np.pi / 2)
         return Reading(
-            f"Neighbours across the opening: {across.sum()}. The radius is r = {number(fit.r)} in "
-            f"space and t = {number(fit.t)} in the disc. The residual is {number(lengths(fit.e))}.",
+            f"Neighbours across the opening: {across.sum()}. So r = {number(fit.r)}, "
+            f"t = {number(fit.t)}, and the residual is {number(lengths(fit.e))}.",
             [dense],
             [Step("(18)", "t ≤ πr/2", fit.t, np.pi * fit.r / 2, claimed=dense.holds)],
         )
