@@ -6,6 +6,7 @@ dependencies:
   - numpy>=2.1
   - scipy>=1.16
   - matplotlib-base>=3.10
+  - pandas>=2.2
   - ipywidgets>=7.7.1
   - jupyterlab>=4.2
   - pip

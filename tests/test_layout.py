@@ -13,10 +13,10 @@ CORE = {"core", "numpy", "scipy"}
 DRAWING = {"matplotlib", "ipywidgets", "PIL", "IPython", "traitlets"}
 MAY_IMPORT = {
     "core": CORE,
-    "proofs": CORE | {"proofs"},
+    "proofs": CORE | {"pandas", "proofs"},
     "exercises": CORE | {"proofs", "exercises"},
     "live": CORE | DRAWING | {"proofs", "live", "classroom"},
-    "panels": CORE | {"matplotlib", "proofs", "live", "panels"},
+    "panels": CORE | {"matplotlib", "pandas", "proofs", "live", "panels"},
     "classroom": {"classroom", "nbformat"},
     "launch": {"jupyterlab", "classroom"},
 }

@@ -6,7 +6,6 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.spatial.distance import pdist
 from sklearn.manifold import LocallyLinearEmbedding
 
 import lle_helpers as lle
@@ -14,7 +13,7 @@ from lle_helpers import samples
 from lle_helpers.embedding import ldr_matrix, lle_matrix, nearest
 from lle_helpers.exercises import your_data as check
 from lle_helpers.panels.your_data import YourData, YourRule
-from lle_helpers.proofs.your_data import RuleTest, Study, inverse_distance
+from lle_helpers.proofs.your_data.rule import RuleTest, inverse_distance
 from lle_helpers.recovery import recovery_error
 from tools.catalog import ROOT
 
@@ -32,18 +31,18 @@ def gaussian(*shape):
 
 def errors(panel, K=None):
     """The paper's and plain LLE's."""
-    trial = panel.study.trial(K or panel.state["K"], panel.state["eps"])
-    return [recovery_error(Y, panel.study.truth) for Y in (trial.paper, trial.plain)]
+    study, at = panel.study, (K or panel.state["K"], panel.state["eps"])
+    return [recovery_error(Y, study.truth) for Y in (study.report(*at).Y, study.plain(*at))]
 
 
-def rival_errors(X, Z, d, solver="dense"):
-    rivals = (
-        LocallyLinearEmbedding(
-            n_neighbors=12, n_components=d, method=method, eigen_solver=solver, random_state=0
-        )
-        for method in ("modified", "ltsa")
-    )
-    return [recovery_error(rival.fit_transform(X), Z) for rival in rivals]
+@pytest.fixture(scope="module")
+def ltsa():
+    """The lesson's own."""
+    names, lesson = {}, nbformat.read(ROOT / "notebooks" / "06_your_data.ipynb", 4)
+    for cell in lesson.cells:
+        if cell.source.startswith(("import", "def ltsa")):
+            exec(cell.source, names)
+    return names["ltsa"]
 
 
 ANY_DATA = {
@@ -68,30 +67,30 @@ def test_any_data_gets_a_picture_at_every_preset(X, d):
     for button in [*panel.presets, "Reset"]:
         panel.view.buttons[button].click()
         readout = panel.view.readout.value
-        assert f"Verdict: {panel.report.verdict}" in readout and not re.search(r"\bnan\b", readout)
+        assert f": {panel.report.verdict}." in readout and not re.search(r"\bnan\b", readout)
         assert d < panel.view.controls["K"].value < len(X)
 
 
 def test_the_panel_shows_what_the_core_computes():
     X = SURFACE * 1e20
     panel, report = YourData(X, 2, K=9), lle.diagnose(X, 2, K=9)
-    trial = panel.study.trial(9, 0.0)
     assert repr(panel.report) == repr(report)
-    assert recovery_error(trial.paper, report.Y) < 1e-5
-    assert recovery_error(trial.plain, lle.embed(X, 2, K=9, method="lle").Y) < 1e-5
+    assert recovery_error(panel.embedding().to_numpy(), report.Y) < 1e-5
 
 
-def test_the_marks_are_on_the_points_that_break_a_hypothesis():
-    panel = YourData(check.faulty_readings(), 1, K=16, alpha=0.5)
+def test_the_rings_are_on_the_strays():
+    panel = YourData(check.faulty_readings(), 1, K=12)
     with panel.canvas().painted(panel.paint):
-        halo, shaded, crosses = panel.canvas().axes[0].lines
-        points = shaded.get_xydata()
-    shadow = panel.study.trial(16, 0.0).shadow
-    scale = np.ptp(points[:, 0]) / np.ptp(shadow[:, 0])
-    drawn = (shadow - shadow.min(axis=0)) * scale + points.min(axis=0)
-    for mark, rows in (halo, ~panel.report.a1), (crosses, panel.report.alpha >= 0.5):
-        assert 0 < rows.sum() < len(rows)
-        np.testing.assert_allclose(mark.get_xydata(), drawn[rows], atol=1e-12)
+        points, rings = (line.get_xydata() for line in panel.canvas().axes[0].lines)
+    suspects = np.flatnonzero((panel.report.thickness > 0.3) | (panel.report.alpha > 0.95))
+    assert set(suspects) >= {41, 187, 263}
+    np.testing.assert_array_equal(rings, points[suspects])
+
+
+def test_without_the_truth_success_is_still_a_straight_line():
+    panel = YourData(samples.spiral(EVEN), 1)
+    with panel.canvas().painted(panel.paint):
+        assert recovery_error(*panel.canvas().axes[1].lines[0].get_data()) < 0.01
 
 
 def test_copies_share_nothing_with_each_other_or_the_caller():
@@ -103,7 +102,7 @@ def test_copies_share_nothing_with_each_other_or_the_caller():
     first.set(eps=0.01)
     assert first.frame()[0] == alone != second.frame()[0]
     assert [panel.controls[0].values[-1] for panel in (first, second, YourData)] == [40, 5, 40]
-    assert YourData().controls == YourData.controls
+    assert YourData().controls == YourData.controls and YourData().report.verdict == "sound"
     assert YourData(preset="Few neighbours").state["K"] == 2
 
 
@@ -122,14 +121,6 @@ def test_large_data_is_sampled_and_says_so():
     assert recovery_error(panel.report.Y, Z[panel.rows]) == pytest.approx(errors(panel)[0])
     assert errors(panel)[0] < 0.05
     assert "random" not in YourData(samples.disc(1100), 2, K=8, max_rows=1100).reading.says
-
-
-def test_wide_data_keeps_its_distances_and_duplicates():
-    X = gaussian(30, 2000)[[*range(30), 4]]
-    panel = YourData(X, 1, K=6)
-    assert "2,000 columns were rotated into 31" in panel.reading.says
-    np.testing.assert_allclose(pdist(panel.study.X), pdist(X), rtol=1e-12)
-    assert np.flatnonzero(panel.report.duplicate).tolist() == [30]
 
 
 @pytest.mark.parametrize(
@@ -170,36 +161,39 @@ def test_a_bad_option_is_named(name, value):
 
 
 def test_plain_lle_is_still_drawn_where_only_the_papers_weights_fail():
-    trial = Study(*ANY_DATA["thinner than d"]).trial(6, 0.0)
-    assert trial.paper is None and trial.plain.shape == (30, 2)
+    panel = YourData(*ANY_DATA["thinner than d"], K=6)
+    assert panel.reading.refused
+    panel.set(method="plain LLE")
+    assert not panel.reading.refused
 
 
 def test_photographs_are_sound_until_the_bend_shows():
     degrees = np.linspace(0, 270, 300)
-    panel = YourData(samples.photographs(degrees), 1, truth=degrees)
-    assert panel.report.verdict == "sound" and errors(panel)[0] < 0.005
-    crossed = np.flatnonzero(panel.report.alpha >= 0.5)
-    assert crossed.tolist() == [0, 299]
+    panel = YourData(samples.photographs(degrees), 1, truth=degrees, K=4)
+    assert panel.report.verdict == "sound"
+    assert errors(panel)[0] == pytest.approx(0.001, rel=0.1)
     thickness = np.median(panel.report.thickness)
     panel.set(K=12)
     assert np.median(panel.report.thickness) > 2 * thickness
-    assert panel.report.a1.mean() < 0.05 and errors(panel)[0] < 0.005
+    assert panel.report.verdict == "doubtful" and errors(panel)[0] < 0.005
 
 
-def test_a_noisy_ring_needs_more_neighbours_and_rivals_do_not_help():
+def test_a_noisy_ring_needs_more_neighbours_and_ltsa_does_not_help(ltsa):
     X = samples.ring(EVEN)
     panel = YourData(X, 1, truth=EVEN, K=12, eps=0.032)
     (paper, plain), thickness = errors(panel), np.median(panel.report.thickness)
-    assert 0.032 * panel.study.radius > 2 * np.linalg.norm(X[1] - X[0])
-    assert paper > 5 * plain and min(rival_errors(panel.study.points(0.032), EVEN, 1)) > plain
-    panel.set(**panel.presets["Many neighbours"])
+    noisy = panel.study.points(0.032)
+    assert np.linalg.norm(noisy - X) / 400**0.5 > 2 * np.linalg.norm(X[1] - X[0])
+    assert paper > 5 * plain and recovery_error(ltsa(noisy, 1, 12), EVEN) > plain
+    panel.set(preset="Many neighbours")
+    assert panel.state["eps"] == 0.032
     paper, plain = errors(panel)
     assert paper < min(0.02, plain) and panel.report.a1.mean() < 0.1
     assert np.median(panel.report.thickness) < thickness / 2
 
 
 def test_in_a_blob_of_noise_plain_weights_fit_the_truth_better():
-    X = Study(samples.ring(EVEN), 1).points(0.032)
+    X = YourData(samples.ring(EVEN), 1, K=12).study.points(0.032)
     near = nearest(X, 12)
     paper, plain = (
         np.linalg.norm(EVEN - W @ EVEN) for W in (ldr_matrix(X, near, 1), lle_matrix(X, near, 1e-3))
@@ -217,28 +211,29 @@ def test_no_K_unrolls_the_swiss_roll():
     panel = YourData(ROLL, 2, truth=SHEET, K=12)
     assert panel.report.eigenvalue_ratio > 0.01
     for K in panel.controls[0].values:
-        assert panel.study.trial(K, 0.0).paper is None or min(errors(panel, K)) > 0.25
+        assert panel.study.report(K, 0.0).Y is None or min(errors(panel, K)) > 0.25
 
 
-def test_modified_lle_and_ltsa_unroll_it_unless_a_neighbour_is_on_the_next_layer():
-    worst = {False: [], True: []}
-    for seed in range(6):
-        X, Z = samples.swiss_roll(1000, seed)
-        table = nearest(X, 12).indices.reshape(-1, 12)
-        bridged = bool(np.abs(Z[table, 0] - Z[:, :1]).max() > 20)
-        worst[bridged].append(rival_errors(X, Z, 2))
-    assert np.max(worst[False]) < 0.03 and np.max(np.min(worst[True], axis=1)) > 0.3
-    assert max(rival_errors(ROLL, SHEET, 2, "auto")) < 0.03
+def test_ltsa_unrolls_it_until_a_neighbour_is_on_the_next_layer(ltsa):
+    panel = YourData(ROLL, 2, truth=SHEET, K=12, rivals={"LTSA": ltsa}, preset="LTSA")
+    Y = panel.embedding().to_numpy()
+    assert recovery_error(Y, SHEET) == pytest.approx(0.01, rel=0.2)
+    for method in ("ltsa", "modified"):
+        theirs = LocallyLinearEmbedding(n_neighbors=12, method=method, eigen_solver="dense")
+        assert recovery_error(theirs.fit_transform(ROLL), Y) < 0.03
+    for K, bridged in ((12, False), (15, True)):
+        table = nearest(ROLL, K).indices.reshape(-1, K)
+        assert (np.abs(SHEET[table, 0] - SHEET[:, :1]).max() > 20) == bridged
+    assert recovery_error(ltsa(ROLL, 2, 15), SHEET) > 0.3
 
 
 def test_clusters_are_flat_but_refused_with_the_K_that_joins_them():
-    panel = YourData(CLUSTERS, 2)
+    panel = YourData(CLUSTERS, 2, K=12)
     assert panel.reading.refused and panel.report.a1.all() and panel.report.a2.all()
-    assert np.bincount(panel.study.trial(12, 0.0).piece).tolist() == [100] * 3
     panel.set(K=40)
     assert panel.report.refusal == lle.diagnose(CLUSTERS, 2, K=40).refusal
     assert panel.report.least_K == 91
-    assert not YourData(CLUSTERS, 2, K=panel.report.least_K).reading.refused
+    assert not YourData(CLUSTERS, 2).reading.refused
 
 
 def test_a_small_closed_group_collapses_and_is_the_only_doubt():
@@ -250,23 +245,10 @@ def test_a_small_closed_group_collapses_and_is_the_only_doubt():
     assert nearest(panel.study.X, 12).indices[: 12 * size].max() < size < 100
     assert np.ptp(panel.report.Y[:size]) < 0.01 * np.ptp(panel.report.Y)
     assert f"only {size} points" in panel.reading.says
-    assert [lamp.holds for lamp in panel.reading.lamps] == [True, True, False]
+    assert [lamp.holds for lamp in panel.reading.lamps] == [True, True]
     assert np.diff(SCATTERED).argmax() == size - 1 and size / 400 == pytest.approx(0.2, abs=0.01)
     unaided = YourData(samples.ring(SCATTERED), 1, truth=SCATTERED)
-    assert errors(unaided)[0] < 0.01 and "closed group" not in unaided.reading.says
-
-
-def test_the_lessons_ways_to_load_a_file_work(tmp_path, monkeypatch):
-    lesson = nbformat.read(ROOT / "notebooks" / "06_your_data.ipynb", 4)
-    text = next(cell.source for cell in lesson.cells if "np.loadtxt" in cell.source)
-    monkeypatch.chdir(tmp_path)
-    pd.DataFrame(SURFACE).to_csv("points.csv", index=False)
-    np.save("images.npy", samples.photographs(np.arange(20), 28).reshape(-1, 28, 28))
-    shapes = []
-    for line in re.findall(r"(?m)^X, d = .*", text):
-        exec(line, names := {"np": np})
-        shapes.append(YourData(names["X"], names["d"], K=8).study.shape)
-    assert shapes == [(150, 3), (20, 784)]
+    assert errors(unaided)[0] < 0.01 and unaided.report.verdict == "sound"
 
 
 def equal(X_i, d):
@@ -297,7 +279,27 @@ def test_each_example_rule_lacks_one_virtue():
 def test_the_papers_rule_plugged_in_agrees_with_itself():
     YourRule(equal).frame()
     says = YourRule(lle.ldr_weights).reading.says
-    assert re.match(r"Your weights move by (\S+), and the paper's by \1\. .* under", says)
+    assert re.match(r".* by under .* They move by (\S+), and the paper's by \1\.$", says)
+
+
+def test_a_rule_that_changes_is_never_compared_with_its_old_self():
+    def rule(X_i, d):
+        w = np.linalg.norm(X_i, axis=1) ** -power
+        return w / w.sum()
+
+    power, panel = 1, YourRule(rule)
+    before = panel.frame()
+    power = 3
+    assert before != panel.frame() == YourRule(rule).frame()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_evening_problem_has_a_floor_on_a_line_but_not_for_every_start(seed):
+    rng = np.random.default_rng(seed)
+    p = rng.normal(3 * rng.normal(), 1, rng.integers(2, 20))
+    P1, K = 1 - p * p.sum() / (p @ p), len(p)
+    assert P1 @ np.abs(1 / p) >= K * (1 - (1 - P1.mean()) ** 0.5) / np.mean(p**2) ** 0.5
+    assert lle.ldr_weights([[1], [2], [3]], 1) * 3 == pytest.approx([4, 1, -2])
 
 
 def test_a_rule_may_overwrite_its_argument_and_return_a_list():
@@ -342,7 +344,7 @@ def test_weights_in_place_of_a_rule_are_refused():
         (check.strays, [42, 188, 264], "from 0"),
         (check.strays, [41, 187], "2 of the 3"),
         (check.strays, [41, 187, 263, 5], "1 other"),
-        (check.strays, np.zeros(300, dtype=bool), "flatnonzero"),
+        (check.strays, np.isin(range(300), [41, 187, 263]), "✓"),
         (check.dimension, 3, "✓"),
         (check.dimension, 2, "Go higher"),
         (check.dimension, 10, "Give the least"),

@@ -7,7 +7,7 @@ import numpy as np
 from .. import Array, samples
 from .._numerics.inputs import generic
 from ..diagnosis import MOST_POINTS, diagnose
-from ..proofs.your_data import RuleTest, require_function
+from ..proofs.your_data.rule import RuleTest, require_function
 from ..weights import ldr_weights
 from .checks import NotYet, Unanswered, exercise, numbers
 
@@ -25,8 +25,8 @@ def faulty_readings() -> Array:
 @exercise
 def strays(answer: Any) -> str:
     given = numbers(list(answer) if isinstance(answer, set) else answer, None).ravel()
-    if len(given) == len(faulty_readings()):
-        raise NotYet("That is one entry for every row. np.flatnonzero turns a mask into rows.")
+    if len(given) == len(faulty_readings()) and set(given) <= {0, 1}:
+        given = np.flatnonzero(given)
     if set(given - 1) == set(_STRAYS):
         raise NotYet("Each is one too high. Count rows from 0, as NumPy does.")
     found, extra = set(given) & set(_STRAYS), set(given) - set(_STRAYS)
@@ -70,13 +70,13 @@ def better_rule(answer: Any) -> str:
     for K, alpha, gap, d in (12, 0.3, 0.0, 2), (20, 0.6, 0.05, 2), (9, 0.2, 0.0, 1):
         # A generic turn stops a rule from reading the plane off the first d columns.
         X_i = samples.neighborhood(K, alpha, d=d, gap=gap) @ np.linalg.qr(generic(6, 6)).Q
-        if not tests and _is_blank(answer, X_i, d):
+        if not tests and answer(X_i.copy(), d) is ...:
             raise Unanswered
         tests.append(RuleTest(answer, X_i, samples.unit_noise(*X_i.shape), d))
     if (miss := max(test.miss for test in tests)) > 1e-6:
         raise NotYet(
             f"Your weights miss the point by up to {miss:.2g} of the neighbourhood's radius. "
-            "They need U₁'w = 0: project them with P, then make them sum to 1 again."
+            "They need U₁′w = 0: project them with P, then make them sum to 1 again."
         )
     if (change := max(test.change(1e-7) for test in tests)) > 1e-4:
         raise NotYet(
@@ -86,10 +86,3 @@ def better_rule(answer: Any) -> str:
     if all(np.allclose(test.w, ldr_weights(test.X_i, test.d), atol=1e-6) for test in tests):
         raise NotYet("That is the paper's rule. Start from unequal weights in place of 1.")
     return "The paper's rule is the shortest of many stable ones. Try yours in panels.YourRule."
-
-
-def _is_blank(rule: Any, X_i: Array, d: int) -> bool:
-    try:
-        return rule(X_i.copy(), d) is ...
-    except Exception:  # RuleTest explains it
-        return False

@@ -94,11 +94,8 @@ class Weights(Panel):
             chosen = problem.negative == negative
             ink.dots(ramp, height[chosen], scaled[chosen], ink.LDR, 7, hollow=negative)
         w = problem.w.round(12)
-        says = (
-            f"The weights run from {number(w.min())} to {number(w.max())} and sum to 1. "
-            f"Negative: {problem.negative.sum()} of {at.K}."
-        )
-        return Reading(says, [problem.balance])
+        says = f"The weights run from {number(w.min())} to {number(w.max())} and sum to 1."
+        return Reading(f"{says} Negative: {problem.negative.sum()} of {at.K}.", [problem.balance])
 
 
 class Flatten(Panel):

@@ -1,111 +1,109 @@
-"""Any array, its diagnosis, and its embedding by both rules."""
+"""Any array or table, its diagnosis, and its embedding."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ... import Array, Refusal, samples
-from ..._numerics.inputs import whole_number
-from ...diagnosis import SEPARATED, STRAINED_ALPHA, Diagnosis
-from ...live import (
-    Choice,
-    Panel,
-    Reading,
-    Slider,
-    State,
-    counts,
-    decades,
-    evenly,
-    ink,
-    number_above,
-)
-from ...proofs.your_data import LIVE_ROWS, Study, Trial
-from ...recovery import in_square, recovery_error
+from ... import Array, Diagnosis, Refusal, samples
+from ..._numerics.inputs import as_matrix, whole_number
+from ...diagnosis import MOST_POINTS, STRAINED_ALPHA
+from ...live import Choice, Panel, Reading, Slider, State, counts, decades, ink, number
+from ...live.reading import number_above
+from ...proofs.your_data.study import LIVE_ROWS, Study, hypotheses, in_deviations
+from ...proofs.your_data.table import Table, save
+from ...recovery import aligned, in_square, recovery_error
+from .legend import Legend
 
-EXAMPLE, EXAMPLE_K = np.linspace(0, 1, 300), 8  # positions along a helix
-USUAL_K, LARGEST_K = 12, 40
-LIVE_LINKS = 28_000  # n × K
-HALF_WIDTH = 1.12  # of a picture whose points fill the square from −1 to 1
-
+PAPERS, PLAIN = "the paper's", "plain LLE"
+EXAMPLE, EXAMPLE_K = samples.arc_lengths(200), 16  # positions along a ring
+USUAL_K, LARGEST_K, LARGEST_MENDING_K = 12, 40, 100
 EPS = Slider("eps", "noise ε", [0.0, *decades(-4, 0, 4)[:-1]], 0.0)
-THRESHOLD = Slider("alpha", "threshold α", evenly(0.05, 1, 0.05), STRAINED_ALPHA)
 
 
-def _sizes(n: int, d: int) -> list[int]:
-    live = min(LARGEST_K, max(LIVE_LINKS // n, 2 * USUAL_K))
-    return counts(d + 1, min(n - 1, max(live, 2 * d + 2)), 20)
+def _sizes(n: int, d: int, K: int = 0) -> list[int]:
+    return counts(d + 1, min(n - 1, max(LARGEST_K, 2 * d + 2, 3 * K // 2 * (K > LARGEST_K))), 20)
 
 
-def _controls(sizes: list[int], K: int) -> tuple[Slider, ...]:
+def _controls(sizes: list[int], K: int, *rivals: str) -> tuple[tuple[Slider, ...], dict[str, Any]]:
     values = sorted({K, *sizes})
     kind = Slider if len(values) > 1 else Choice  # a slider needs two ends
-    return kind("K", "neighbours K", values, K), EPS, THRESHOLD
-
-
-def _presets(sizes: list[int]) -> dict[str, dict[str, Any]]:
-    return {
+    method = Choice("method", "method", [PAPERS, PLAIN, *rivals], PAPERS)
+    presets = {
         "Few neighbours": {"K": sizes[0]},
         "Many neighbours": {"K": sizes[-1]},
         "Add noise": {"eps": 0.032},
-    }
+        "Plain LLE": {"method": PLAIN},
+    } | {name: {"method": name} for name in rivals}
+    return (kind("K", "neighbours K", values, K), EPS, method), presets
 
 
-def _opening_K(study: Study, sizes: list[int]) -> int:
-    """The largest of a few K that is sound.
-    Failing that, the one nearest the usual K that gives an embedding."""
-    reports = {}
+def _opening_K(study: Study) -> int:
+    """The largest of a few K that is sound, or else the nearest to the usual that embeds."""
+    sizes, usual = _sizes(len(study.rows), study.d), max(USUAL_K, 2 * study.d)
+    embedded: list[int] = []
     for K in sorted({sizes[0], *sizes[::-3]}, reverse=True):
-        reports[K] = study.trial(K, 0.0).report
-        if reports[K].verdict == "sound":
+        report = study.report(K, 0.0)
+        if report.verdict == "sound":
             return K
-        if len(reports[K].closed_groups) > 1:  # fewer neighbours cannot join them
+        if report.least_K:  # fewer neighbours cannot join the graph
+            if not embedded and report.least_K <= LARGEST_MENDING_K:
+                return min(report.least_K * 6 // 5, len(study.rows) - 1)
             break
-    usual = max(USUAL_K, 2 * study.d)
-    embedded = [K for K, report in reports.items() if report.Y is not None]
+        embedded += [K] * (report.Y is not None)
     return min(embedded or sizes, key=lambda K: abs(K - usual))
 
 
 class YourData(Panel):
-    """A set of points beside its embeddings by the paper's weights and by plain LLE. Points whose
-    neighbourhood is not flat have an orange halo, and those far off centre have a cross.
+    """A shadow of the points beside their embedding, with each point in one colour in both: that
+    of its label, if it has one. A few points that are far from flat or off centre are ringed.
 
-    `X` is (n, D), and `d` is the dimension sought; with neither, the points are a helix. Given
-    `truth` (n, d), both embeddings are marked against it. Past `max_rows`, a random sample of
-    rows is used, and `rows` lists them. `K` may be any that `embed` takes for those rows.
+    `X` is an array (n, D) or a DataFrame, and `d` is the dimension sought; with neither, the points
+    are a ring. Each of `rivals` is a function of X, d and K that returns an embedding.
     """
 
-    controls = _controls(_sizes(len(EXAMPLE), 1), EXAMPLE_K)
-    presets = _presets(_sizes(len(EXAMPLE), 1))
-    height = 3.1
+    controls, presets = _controls(_sizes(len(EXAMPLE), 1), EXAMPLE_K)
+    height = 3.3
 
     def __init__(
         self,
         X: ArrayLike | None = None,
-        d: int | None = None,
+        d: Any = None,
         *,
+        label: Hashable | None = None,
+        standardize: bool = False,
         truth: ArrayLike | None = None,
+        rivals: Mapping[str, Callable[[Array, int, int], ArrayLike]] | None = None,
         max_rows: int = LIVE_ROWS,
         K: int | None = None,
         **settings: Any,
     ) -> None:
-        if is_example := X is None and d is None and truth is None:
-            X, d, truth = samples.helix(EXAMPLE), 1, EXAMPLE
-        if X is None:
-            raise Refusal("X is missing. Pass an array with one point in each row, and d.")
-        self.study = Study(X, d, truth, max_rows)
-        n, d = len(self.rows), self.study.d
-        sizes = _sizes(n, d)
-        if K is None:
-            K = min(EXAMPLE_K, n - 1) if is_example else _opening_K(self.study, sizes)
-        else:
-            why = f"above d = {d} and below the {n} rows in use"
-            settings["K"] = K = whole_number("K", K, d + 1, n - 1, why)
-        self.controls, self.presets = _controls(sizes, K), _presets(sizes)
+        if X is None and d is None and truth is None:
+            X, d, truth = samples.ring(EXAMPLE), 1, EXAMPLE
+        self.table = Table(X, label) if isinstance(X, pd.DataFrame) else None
+        if self.table is None and label is not None:
+            raise Refusal("label names a column of a table. Pass what pandas.read_csv returns.")
+        X = as_matrix(self.table.X if self.table else X, "X")
+        if self.table and truth is not None and len(np.asarray(truth)) == len(self.table.complete):
+            truth = np.asarray(truth)[self.table.complete]
+        self._X = in_deviations(X) if standardize else X.copy()
+        self._names = self.table.row_names if self.table else np.arange(len(X))
+        self.study = Study(self._X, d, self._names, truth, max_rows)
+        n, d, self._rivals = len(self.rows), self.study.d, dict(rivals or {})
+        labels = self.table.labels if self.table else None
+        self._legend = None if labels is None else Legend(labels[self.rows])
+        self._notes = self._what_was_done()
+        why = f"above d = {d} and below the {n} rows in use"
+        opening = _opening_K(self.study) if K is None else whole_number("K", K, d + 1, n - 1, why)
+        self.controls, self.presets = _controls(_sizes(n, d, opening), opening, *self._rivals)
+        settings |= {} if K is None else {"K": opening}
         super().__init__(**settings)
+        self.presets = {name: self.state | change for name, change in self.presets.items()}
 
     @property
     def rows(self) -> Array:
@@ -115,109 +113,100 @@ class YourData(Panel):
     @property
     def report(self) -> Diagnosis:
         """The diagnosis of those rows, at the sliders' K and ε."""
-        return self.study.trial(self.state["K"], self.state["eps"]).report
+        return self.study.report(self.state["K"], self.state["eps"])
+
+    def embedding(self, K: int | None = None) -> pd.DataFrame:
+        """Every row's label and y, in order, by the panel's method and K, with no added noise."""
+        study = self.study
+        if len(self.rows) < len(self._X):
+            study = Study(self._X, study.d, self._names, None, len(self._X))
+        Y = self._embed(study, self.state["K"] if K is None else K, 0.0, self.state["method"])
+        result = pd.DataFrame(Y, columns=[f"y{j + 1}" for j in range(study.d)])
+        return self.table.beside(result) if self.table else result
+
+    def save_embedding(
+        self, path: str | Path, *, K: int | None = None, overwrite: bool = False
+    ) -> None:
+        """Write `embedding` to a new CSV file."""
+        result, path = self.embedding(K), Path(path).expanduser()
+        save(result, path, overwrite)
+        settings = f"K = {K or self.state['K']}, method = {self.state['method']}, no added noise"
+        print(f"Saved {len(result):,} rows to {path.resolve()} ({settings}).")
+
+    def _embed(self, study: Study, K: int, eps: float, method: str) -> Array:
+        if method == PAPERS:
+            if (Y := study.report(K, eps).Y) is None:
+                raise Refusal(study.report(K, eps).refusal)
+        elif method == PLAIN:
+            Y = study.plain(K, eps)
+        else:  # never cached, as the reader's function may change
+            Y = as_matrix(self._rivals[method](study.points(eps).copy(), study.d, K), method)
+        return aligned(Y, study.facing)
+
+    def _what_was_done(self) -> list[str]:
+        notes, spread = list(self.table.notes if self.table else []), self.study.X.var(axis=0)
+        if self.table and len(spread) == len(self.table.columns) > 1:
+            widest = f"Column {self.table.columns[spread.argmax()]!r} outweighs all the others"
+            if spread.max() > 0.95 * spread.sum():
+                notes.append(f"{widest}: if the units differ, pass standardize=True.")
+        if len(self.rows) < len(self._X):
+            notes.append(f"This shows a random {len(self.rows):,} of your {len(self._X):,} rows.")
+        return notes + (self._legend.notes if self._legend else [])
 
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
-        box: Any = {"x": (-HALF_WIDTH, HALF_WIDTH), "y": (-1.3, 1.08), "picture": True}
-        titles = "The data", "The paper's weights", "Plain LLE"
-        axes = [
-            ink.plot_area(figure, (0.03 + k / 3, 0.308 + k / 3), title, **box)
-            for k, title in enumerate(titles)
-        ]
-        legend = {
-            "halo: breaks (A1), not flat": (ink.BOUND, "ring"),
-            "strains or breaks (A2): α ≥ threshold": (ink.BOUND, "x"),
-        }
-        ink.key(axes[1], legend, "upper center", ncols=2, bbox_to_anchor=(0.5, 0))
-        return axes
+        box: Any = {"x": (-1.1, 1.1), "y": (-1.1, 1.1)}
+        data = ink.plot_area(figure, (0.01, 0.35), "The data's widest shadow", picture=True, **box)
+        found = ink.plot_area(figure, (0.44, 0.8), "The embedding", xlabel=" ", **box)
+        found.set(xticks=[-1, 1], yticks=[-1, 1], xticklabels=[], yticklabels=[])
+        key = ink.plot_area(figure, (0.815, 0.995), "", x=(0, 1), y=(13, -1))
+        key.set_axis_off()
+        return data, found, key
 
     def draw(self, axes: Sequence[Axes], at: State) -> Reading:
-        study, trial = self.study, self.study.trial(at.K, at.eps)
-        level, size = _levels(study, trial), 4.0 if len(study.X) > 100 else 7.0
-        thick, lopsided = ~trial.report.a1, np.round(trial.report.alpha, 10) >= at.alpha
-        pictures: list[Array | None] = [in_square(trial.shadow)]
-        for Y in trial.paper, trial.plain:
-            pictures.append(None if Y is None else _embedding_picture(study, trial, Y))
-        for ax, picture, caption in zip(axes, pictures, _captions(study), strict=True):
-            if picture is None:
-                ink.label(ax, 0, 0, f"no embedding at K = {at.K}", ink.BOUND, ha="center")
-                continue
-            x, y = picture.T
-            if ax is axes[0]:  # on an embedding, haloes would hide the crosses
-                ink.dots(ax, x[thick], y[thick], ink.BOUND, size + 3)
-            ink.shaded_dots(ax, x, y, level, size)
-            if ax is not axes[2]:  # the hypotheses concern the paper's weights only
-                ink.dots(ax, x[lopsided], y[lopsided], ink.BOUND, 11, "x")
-            ink.label(ax, 0, -1.25, caption, ha="center", size=10)
-        says = " ".join([*_findings(study, trial), *_shortcuts(study)])
-        return Reading(says, trial.hypotheses, refused=trial.paper is None)
+        (data, found, key), study, report = axes, self.study, self.report
+        shadow, views, Y = study.shadow(at.eps), [], None
+        says = f"Verdict{' on the paper’s weights' * (at.method != PAPERS)}: {report.verdict}."
+        try:
+            Y = self._embed(study, at.K, at.eps, at.method)
+            views.append((found, self._on_axes(found, Y, at)))
+            if study.truth is not None:
+                says += f" Error: {number_above(recovery_error(Y, study.truth), 1e-4)}."
+            if report.verdict != "sound" and at.method == PAPERS:
+                says += f" {report.advice[0].split('. ')[0].rstrip('.')}."
+        except Refusal as refusal:
+            ink.label(found, 0, 0, f"none at K = {at.K}", ink.BOUND, ha="center", size=13)
+            says += f" {report.refusal or refusal}"
+        along = next(Z for Z in (study.truth, Y, shadow) if Z is not None)
+        level = np.argsort(np.argsort(along[:, 0], kind="stable")) / len(along)
+        suspect = report.alpha > STRAINED_ALPHA
+        suspect[report.thick_rows] = True
+        suspect &= suspect.mean() <= 1 - MOST_POINTS  # rings on most points would hide them
+        size = 4.5 if len(level) > 100 else 7.0
+        for ax, (x, y) in [(data, in_square(shadow).T), *views]:
+            if self._legend:
+                self._legend.dots(ax, x, y, size)
+            else:
+                ink.shaded_dots(ax, x, y, level, size)
+            ink.dots(ax, x[suspect], y[suspect], ink.BOUND, size + 5, hollow=True)
+        if self._legend:
+            self._legend.draw(key)
+        if suspect.any():
+            ink.dots(key, 0.06, 12.3, ink.BOUND, 9, hollow=True)
+            ink.label(key, 0.16, 12.3, "suspect", va="center", size=10)
+        return Reading(" ".join([says, *self._notes]), hypotheses(report), refused=Y is None)
 
-
-def _embedding_picture(study: Study, trial: Trial, Y: Array) -> Array:
-    if study.d > 1:
-        return in_square(Y[:, :2])
-    across = trial.shadow[:, 0] if study.truth is None else study.truth
-    return in_square(np.c_[across, Y], keep_shape=False)
-
-
-def _levels(study: Study, trial: Trial) -> Array:
-    """Each point's colour: its piece if the graph is in pieces, or else its rank along the
-    truth, the paper's embedding or the widest direction, whichever exists first."""
-    if trial.piece.any():
-        shades = min(trial.piece.max(), 3)
-        return trial.piece % (shades + 1) / shades
-    along = next(Z for Z in (study.truth, trial.paper, trial.shadow) if Z is not None)
-    return np.argsort(np.argsort(along[:, 0], kind="stable")) / len(along)
-
-
-def _captions(study: Study) -> tuple[str, str, str]:
-    D, d = study.shape[1], study.d
-    data = f"widest 2 of {D:,} directions" if D > 2 else "1 column" if D == 1 else "2 columns"
-    if d == 1:
-        embedding = (
-            "y against the widest direction" if study.truth is None else "y against the truth"
-        )
-    else:
-        embedding = "y₂ against y₁" + f", of d = {d}" * (d > 2)
-    return data, embedding, embedding
-
-
-def _findings(study: Study, trial: Trial) -> list[str]:
-    report = trial.report
-    if report.refusal:
-        return [f"Verdict: refused. {report.refusal}"]
-    ratio = report.eigenvalue_ratio or 0.0
-    size = number_above(ratio, 1e-6)
-    findings = [
-        f"Verdict: {report.verdict}.",
-        f"Eigenvalue ratio {size}: {'not ' * (ratio >= SEPARATED)}separated.",
-    ]
-    if report.small_closed_group:
-        findings.append(f"The closed group has only {report.closed_groups[0]:,} points.")
-    if trial.paper is None or trial.plain is None:
-        return findings
-    if study.truth is None:
-        return [*findings, f"The two embeddings differ by {_error(trial.paper, trial.plain)}."]
-    paper, plain = (_error(Y, study.truth) for Y in (trial.paper, trial.plain))
-    return [*findings, f"Error: the paper's {paper}, plain {plain}."]
-
-
-def _error(Y: Array, Z: Array) -> str:
-    return number_above(recovery_error(Y, Z), 1e-4)
-
-
-def _shortcuts(study: Study) -> list[str]:
-    """What was done to keep the sliders live."""
-    (n, D), (rows, columns) = study.shape, study.X.shape
-    shortcuts = []
-    if rows < n:
-        shortcuts.append(
-            f"To stay live, all this uses a random {rows:,} of your {n:,} rows, numbered afresh; "
-            "lle.diagnose uses every row."
-        )
-    if columns < D:
-        shortcuts.append(
-            f"The {D:,} columns were rotated into {columns:,}, which keeps every distance."
-        )
-    return shortcuts
+    def _on_axes(self, ax: Axes, Y: Array, at: State) -> Array:
+        """Stretch the embedding over the axes, and write what their ends stand for."""
+        if self.study.d > 1:
+            places, names = Y[:, :2], ("y₁", "y₂")
+        elif self.study.truth is None:
+            places, names = np.c_[self.study.walk(at.K, at.eps), Y], ("way along the data", "y")
+        else:
+            places, names = np.c_[self.study.truth, Y], ("truth", "y")
+        for end, (x, y) in ((-1, places.min(axis=0)), (1, places.max(axis=0))):
+            ink.label(ax, end, -1.1, number(x), ha="center", size=10, offset=(0, -16))
+            ink.label(ax, -1.1, end, number(y), ha="right", va="center", size=10, offset=(-7, 0))
+        ink.label(ax, 0, -1.1, names[0], ha="center", offset=(0, -18))
+        ink.label(ax, -1.1, 0, names[1], ha="right", offset=(-9, 0))
+        return in_square(places, keep_shape=False).T
