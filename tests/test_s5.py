@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from lle_helpers import ldr_weights
@@ -216,7 +216,8 @@ def test_an_arch_with_the_larger_residual_is_a_fence(curve, seed):
     v = np.random.default_rng(seed).normal(size=curve.n).cumsum().cumsum()
     v, arch = v - v[~curve.inner].max(), curve.z * (1 - curve.z)
     height = max(0, np.max((curve.A(v) / curve.A(arch))[curve.inner]))
-    assert rows.min() <= 0 or np.all(v <= height * arch + 1e-9)
+    assume(rows.min() > 0)
+    assert np.all(v <= height * arch + 1e-9)
 
 
 def test_the_residuals_of_the_arch_and_of_a_tent():

@@ -63,7 +63,7 @@ def _draw_bars(ax: Axes, heights: dict[str, float]) -> None:
     for place, (color, height) in enumerate(heights.items()):
         ink.segments(ax, place, 1e-5, place, height, color, linewidth=28)
         if height < 500:
-            ink.label(ax, place, height, number(height), color, ha="center", offset=(0, 4))
+            ink.label(ax, place, height, number(height), color, ha="center", size=10, offset=(0, 4))
 
 
 class Unrolling(Panel):
@@ -71,7 +71,7 @@ class Unrolling(Panel):
     which is nearly a straight line; and the error, beside our bound on it."""
 
     controls = (
-        Slider("eps", EPS.label, EPS.values, 0.0015),
+        Slider("eps", EPS.label, [*EPS.values, 0.015, 0.022], 0.0015),
         neighbors(12, 48, 32),
         ALPHA,
         Choice("shape", "curve", ["ring", "helix", "spiral"], "ring"),
