@@ -17,8 +17,8 @@ MAY_IMPORT = {
     "exercises": CORE | {"proofs", "exercises"},
     "live": CORE | DRAWING | {"proofs", "live", "classroom"},
     "panels": CORE | {"matplotlib", "pandas", "proofs", "live", "panels"},
-    "classroom": {"classroom", "nbformat"},
-    "launch": {"jupyterlab", "classroom"},
+    "classroom": {"core", "classroom", "nbformat"},
+    "launch": {"core", "classroom", "jupyterlab"},
 }
 
 

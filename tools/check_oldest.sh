@@ -14,3 +14,7 @@ with open("pyproject.toml", "rb") as file:
 PY
 "$work/venv/bin/pip" install -q -r "$work/oldest.txt" . nbval hypothesis mpmath scikit-learn
 PATH="$work/venv/bin:$PATH" pytest -q notebooks tests/test_{panels,live,embedding}.py
+
+# Colab keeps its own ipywidgets, which is older than JupyterLab allows.
+"$work/venv/bin/pip" install -q --no-deps ipywidgets==7.7.1 ipython_genutils
+PATH="$work/venv/bin:$PATH" pytest -q tests/test_live.py
