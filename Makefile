@@ -1,20 +1,27 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+DEV := test test-browser test-lite test-oldest test-binder lint notebooks site bench animation
 
-.PHONY: lab test test-browser test-oldest test-binder lint notebooks site links bench animation
+.PHONY: $(DEV) lab lite test-nbgrader links
 
 lab: $(VENV)/lessons-installed
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(LAB_FLAGS)
 
-test test-browser test-oldest test-binder lint notebooks site bench animation: $(VENV)/dev-installed
-notebooks test test-browser site bench: export PATH := $(abspath $(BIN)):$(PATH)
+$(DEV): $(VENV)/dev-installed
+$(DEV): export PATH := $(abspath $(BIN)):$(PATH)
 
 test:
 	$(BIN)/pytest -q
 
 test-browser:
 	$(BIN)/pytest -q -o addopts= tests/browser
+
+test-lite: lite
+	$(BIN)/pytest -q -s -o addopts= tests/lite
+
+test-nbgrader: $(VENV)-nbgrader/installed
+	PATH="$(abspath $(VENV))-nbgrader/bin:$$PATH" pytest -q -o addopts= tests/nbgrader
 
 test-oldest:
 	tools/check_oldest.sh $(BIN)/python
@@ -34,6 +41,10 @@ site:
 	rm -rf site
 	$(BIN)/python -m tools.site site
 
+lite: $(VENV)-lite/installed
+	rm -rf site/lite
+	$(VENV)-lite/bin/python -m tools.lite site/lite
+
 links: $(VENV)/lessons-installed
 	$(BIN)/python -m tools.links --repo "$(REPO)" --ref "$(REF)"
 
@@ -41,7 +52,7 @@ bench:
 	$(BIN)/python -m tools.bench $(PARTS)
 
 animation:
-	$(BIN)/python -m tools.animation docs/stability.gif
+	$(BIN)/python -m tools.animation docs/overview.gif
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Name one: make PYTHON=python3.12")'
@@ -54,3 +65,10 @@ $(VENV)/lessons-installed: pyproject.toml | $(BIN)/python
 $(VENV)/dev-installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q -e ".[dev]"
 	touch $@ $(VENV)/lessons-installed
+
+# These two extras add extensions to JupyterLab, so each has an environment of its own.
+$(VENV)-nbgrader/installed: ALSO := pytest hypothesis
+$(VENV)-%/installed: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install -q -e ".[$*]" $(ALSO)
+	touch $@

@@ -1,0 +1,1 @@
+"""Build the lessons to run wholly in the browser, with JupyterLite."""
