@@ -1,12 +1,18 @@
 """The static site, opened from a folder with every outside request blocked."""
 
 import re
+from pathlib import Path
+from urllib.parse import unquote, urlparse
+from urllib.request import url2pathname
 
 import pytest
 from playwright.sync_api import expect
 
 from tools.catalog import lessons
-from tools.site.__main__ import build
+from tools.site.__main__ import MANUAL, build
+
+LESSONS = [path.stem for path in lessons()]
+PAGES = ["index", *LESSONS, *MANUAL]
 
 
 @pytest.fixture(scope="module")
@@ -16,41 +22,86 @@ def site(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("name", [path.stem for path in lessons()])
-def test_a_page_works_offline(site, page, name):
-    faults = []
+@pytest.fixture
+def visit(site, page):
+    """Open a page, and return the bytes that it took to show."""
+    faults, files = [], set()
     page.route(re.compile("^https?:"), lambda route: route.abort())
     page.on("requestfailed", lambda request: faults.append(request.url))
     page.on("pageerror", faults.append)
-    page.goto((site / "index.html").as_uri())
-    page.locator(f"main a[href='{name}.html']").click()
-    page.wait_for_load_state()
-    page.evaluate("new Promise(done => MathJax.Hub.Register.StartupHook('End', done))")
-    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+    page.on("request", lambda request: files.add(url2pathname(urlparse(request.url).path)))
 
-    assert page.locator(".MathJax_SVG").count()
+    def visit(name):
+        page.goto((site / f"{name}.html").as_uri())
+        page.evaluate("new Promise(done => MathJax.Hub.Register.StartupHook('End', done))")
+        return sum(Path(file).stat().st_size for file in files)
+
+    yield visit
+    assert not faults
+
+
+def test_the_whole_site_is_small(site):
+    assert sum(path.stat().st_size for path in site.rglob("*") if path.is_file()) < 150e6
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_is_light_set_and_linked(site, page, visit, name):
+    assert visit(name) < 1e6
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     assert not page.locator("merror, .noError, .MathJax_Error").count()
     page.evaluate("document.querySelectorAll('pre, code').forEach(code => code.remove())")
-    prose = " ".join(page.locator(".text_cell").all_inner_texts())
-    assert not re.findall(r".{0,20}(?:\$|\\[a-zA-Z]|\*\*|\|--).{0,20}", prose)
+    prose = page.locator("main").inner_text()
+    assert not re.findall(r".{0,20}(?:\$|\\[a-zA-Z]|\*\*|\|--|▸|Run All|Save…).{0,20}", prose)
 
-    targets = page.locator("a").evaluate_all("all => all.map(a => a.getAttribute('href'))")
-    local = {target.split("#")[0] for target in targets if not target.startswith("http")}
-    assert [target for target in local if not (site / target).exists()] == []
+    for target in page.locator("a").evaluate_all("all => all.map(a => a.getAttribute('href'))"):
+        file, _, place = target.partition("#")
+        if not target.startswith("http"):
+            text = unquote((site / (file.split("?")[0] or f"{name}.html")).read_text("utf-8"))
+            assert not place or "?" in file or f'id="{unquote(place)}"' in text, target
+    if name in LESSONS:
+        assert page.locator(".MathJax_SVG").count() and page.locator(".contents li").count() > 2
 
-    assert page.locator(".panel").count()
+
+def assert_controls_match_the_picture(panel):
+    for label in panel.locator("label").all():
+        setting = f"{label.evaluate('l => l.firstChild.data').strip()} = "
+        expect(panel.locator(".settings")).to_contain_text(
+            setting + label.locator("output").inner_text()
+        )
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_sliders_and_presets(page, visit, name):
+    visit(name)
+    counts = [panel.locator("input").count() for panel in page.locator(".panel").all()]
+    assert counts[0] == 3 if name.startswith("S") else 3 in counts or name.endswith("data")
     for panel in page.locator(".panel").all():
-        seen = set()
-        for key in ("Home", "End"):
-            panel.locator("input").press(key)
-            expect(panel.locator("img")).to_have_js_property("complete", True)
-            assert panel.locator("img").evaluate("img => img.naturalWidth")
-            expect(panel.locator(".settings")).to_contain_text(panel.locator("output").inner_text())
-            seen.add(panel.locator("img").get_attribute("src"))
-        assert len(seen) == 2 and panel.locator(".lle-says").inner_text()
-        presets = set()
+        settings = panel.locator(".settings")
+        for slider in panel.locator("input").all():
+            slider.press("Home" if slider.input_value() != "0" else "End")
+            page.wait_for_timeout(100)
+            before = panel.locator("img").first.get_attribute("src")
+            slider.press("Home" if slider.input_value() != "0" else "End")
+            expect(panel.locator("img").first).not_to_have_attribute("src", before)
+            assert_controls_match_the_picture(panel)
         for button in panel.locator("button").all():
             button.click()
-            presets.add(panel.locator("img").get_attribute("src"))
-        assert len(presets) >= panel.locator("button").count() - 1 > 0  # Reset may be a preset
-    assert not faults
+            page.wait_for_timeout(150)
+            preset, slider = settings.inner_text(), panel.locator("input").first
+            slider.press("Home" if slider.input_value() != "0" else "End")
+            expect(settings).not_to_have_text(preset)
+            both = zip(preset.split(" = "), settings.inner_text().split(" = "), strict=True)
+            assert sum(one != other for one, other in both) == 1  # the rest of the preset stands
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_phone_and_a_handout(page, visit, name):
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit(name)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    for image in page.locator(".picture img").all():
+        assert image.bounding_box()["width"] / 8.4 * 10 / 72 >= 9  # pixels, for a 10-point label
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    assert not page.locator("nav:visible, input:visible, button:visible").count()
+    assert not page.locator("summary:visible").get_by_text("Solution", exact=True).count()

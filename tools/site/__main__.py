@@ -1,26 +1,28 @@
 """Usage: python -m tools.site NEW_FOLDER"""
 
+import os
 import re
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
 from string import Template
-from typing import Any
 
 import nbformat
-from nbconvert import HTMLExporter
 from nbconvert.filters import markdown2html
 from pygments.formatters import HtmlFormatter
 
 from lle_helpers.live.view import CSS
 
 from ..catalog import ROOT, lessons
-from ..refresh import execute
+from .pages import lesson_html, relinked
 
 HERE = Path(__file__).parent
 TITLE = "Five proofs about locally linear embedding"
+MANUAL = {"paper": "With the paper open", "errata": "Errata"}
 
 
 def build(site: Path) -> None:
@@ -29,48 +31,33 @@ def build(site: Path) -> None:
     shutil.copytree(str(mathjax), site / "mathjax", ignore=shutil.ignore_patterns("localization"))
     for asset in ("site.css", "site.js"):
         shutil.copy(HERE / asset, site)
-    (site / "code.css").write_text(HtmlFormatter().get_style_defs(".highlight"))
+    (site / "parts.css").write_text(CSS + HtmlFormatter().get_style_defs(".highlight"), "utf-8")
+    (site / "lite" / "lab").mkdir(parents=True)
+    shutil.copy(HERE / "no_lite.html", site / "lite" / "lab" / "index.html")
+    shutil.copy(ROOT / "docs" / "overview.gif", site)
 
-    notebooks = {path.stem: nbformat.read(path, as_version=4) for path in lessons()}
-    titles = {name: book.cells[0].source.splitlines()[0][2:] for name, book in notebooks.items()}
-    for name, notebook in notebooks.items():
-        _write_page(site, name, titles[name], _lesson_html(notebook, site), titles)
-        print(f"built {site / name}.html")
+    titles = {p.stem: nbformat.read(p, 4).cells[0].source.splitlines()[0][2:] for p in lessons()}
+    with ThreadPoolExecutor(os.cpu_count()) as kernels:
+        pages = kernels.map(partial(lesson_html, site=site), lessons())
+        bodies = dict(zip(titles, pages, strict=True))
     contents = "\n".join(f"1. [{title}]({name}.html)" for name, title in titles.items())
     index = Template((HERE / "index.md").read_text("utf-8")).substitute(contents=contents)
-    _write_page(site, "index", TITLE, markdown2html(index), titles)
+    bodies["index"] = markdown2html(index)
+    for name in MANUAL:
+        bodies[name] = markdown2html((ROOT / "docs" / f"{name}.md").read_text("utf-8"))
+    for name, body in bodies.items():
+        _write_page(site, name, body, {"index": TITLE, **titles, **MANUAL})
 
 
-def _lesson_html(notebook: Any, site: Path) -> str:
-    preamble = (
-        f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
-        "from tools.site.frames import show_panels_as_frames\n"
-        f"show_panels_as_frames({str(site.resolve())!r})"
-    )
-    cells = [cell for cell in notebook.cells if cell.id != "colab-install"]
-    notebook.cells = [nbformat.v4.new_code_cell(preamble), *cells]
-    execute(notebook)
-    del notebook.cells[0]
-    for cell in notebook.cells:
-        if "exercise" in cell.metadata.get("tags", []):
-            cell.outputs = []  # nothing can be checked here
-    exporter = HTMLExporter(
-        template_name="basic", exclude_input_prompt=True, exclude_output_prompt=True
-    )
-    return re.sub(r'href="(\w+)\.ipynb', r'href="\1.html', exporter.from_notebook_node(notebook)[0])
-
-
-def _write_page(site: Path, name: str, title: str, body: str, titles: dict[str, str]) -> None:
+def _write_page(site: Path, name: str, body: str, titles: dict[str, str]) -> None:
     links = (
         f'<a href="{other}.html" title="{escape(full)}"{" aria-current=page" * (other == name)}>'
-        f"{other.lstrip('0123456789_').replace('_', ' ')}</a>"
-        for other, full in {"index": TITLE, **titles}.items()
+        f"{other.lstrip('0123456789_').replace('_', ' ').replace('index', 'home')}</a>"
+        for other, full in titles.items()
     )
+    body = re.sub(r"<table>.*?</table>", r'<div class="wide">\g<0></div>', body, flags=re.S)
     page = Template((HERE / "page.html").read_text("utf-8")).substitute(
-        title=escape(title),
-        readout_style=CSS,
-        navigation="".join(links),
-        body=body,
+        title=escape(titles[name]), navigation="".join(links), body=relinked(body)
     )
     (site / f"{name}.html").write_text(page, "utf-8")
 
