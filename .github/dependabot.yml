@@ -1,0 +1,7 @@
+# Keeps the actions off retired runtimes.
+version: 2
+updates:
+  - package-ecosystem: github-actions
+    directory: /
+    schedule:
+      interval: monthly
