@@ -1,24 +1,22 @@
-"""From a key press on S2's ε slider to new pixels, in JupyterLab and Chromium"""
+"""From a key press on the overview's ε slider to new pixels, in JupyterLab and Chromium"""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
 import numpy as np
 from playwright.sync_api import Locator
 
 from ..catalog import ROOT
-from ..lab import browser_page, command, each_cell, jupyter_lab
+from ..lab import browser_page, command, each_cell, jupyter_lab, write_notebook
 from .measure import heading, row
 
 OURS, RIVAL = "Our panel", "`interact` + pyplot"
-FIRST = "Our panel, first move of a slider only"
 CELLS = {
-    OURS: "from lle_helpers.panels.s2 import EPS, Stability\nStability()",
+    OURS: "from lle_helpers.panels.overview import Overview\nOverview()",
     RIVAL: f"""import sys; sys.path.insert(0, {str(ROOT)!r})
 import ipywidgets, matplotlib.pyplot as plt
 from tools.bench.sliders import through_pyplot
-panel = Stability()
+panel, EPS = Overview(), Overview.controls[0]
 @ipywidgets.interact(eps=EPS.widget(EPS.default))
 def show(eps):
     through_pyplot(panel, eps=eps)
@@ -57,24 +55,18 @@ def step(cell: Locator, key: str) -> float:
 
 
 def main() -> None:
-    times: dict[str, list[float]] = {name: [] for name in (*CELLS, FIRST)}
+    times: dict[str, list[float]] = {name: [] for name in CELLS}
     with TemporaryDirectory() as folder:
-        cells = [nbformat.v4.new_code_cell(source) for source in CELLS.values()]
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        notebook = nbformat.v4.new_notebook(cells=cells, metadata=kernel)
-        nbformat.write(notebook, Path(folder, "latency.ipynb"))
+        write_notebook(Path(folder, "latency.ipynb"), *CELLS.values())
         with jupyter_lab(Path(folder)) as lab, browser_page() as page:
             lab.open(page, "lab/tree/notebooks/latency.ipynb")
             command(page, "notebook:run-all-cells")
-            for key in ("ArrowLeft", "ArrowRight") * 4:
+            for key in ("ArrowRight", "ArrowLeft") * 2:
                 for name, cell in zip(CELLS, each_cell(page), strict=False):
                     cell.locator("img").first.wait_for()
-                    if name == OURS:  # moving K discards every frame that was drawn ahead
-                        cell.locator(".noUi-handle").nth(1).press(key)
-                    page.wait_for_timeout(1500)
+                    page.wait_for_timeout(500)
                     times[name] += [step(cell, key) for _ in range(12)]
                     page.wait_for_timeout(500)
-    times[FIRST] = times[OURS][::12]
     heading("Way", "Median ms", "90th percentile", "Ratio of medians")
     for name, found in times.items():
         median, slow = np.percentile(found, [50, 90])
