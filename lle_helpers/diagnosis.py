@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ._numerics.cloud import Cloud, Graph
 from ._numerics.coordinates import UNRESOLVED, coordinates
-from ._numerics.graph import unrolled_by_paths
+from ._numerics.distortion import strain, unrolled_by_paths
 from ._numerics.inputs import Array, Refusal, name_rows
 from ._numerics.progress import memory_advice, watched
 from ._numerics.svd import RANK_TOLERANCE
@@ -42,7 +42,7 @@ class Diagnosis:
     duplicate: Array  # whether the row repeats an earlier one
     row_names: Array  # what the advice calls each row
     constant_columns: Array  # their positions
-    smaller_d: int | None  # the least dimension below d at which most points meet (A1)
+    smaller_d: int | None  # a dimension below d that suits the points
     pieces: Array  # sizes, largest first
     closed_groups: Array
     least_K: int | None  # what mends a broken graph; None if it is sound or too much is needed
@@ -50,7 +50,7 @@ class Diagnosis:
     refusal: str | None = None  # what `embed` would say; then the rest are None
     eigenvalues: Array | None = None  # the embedding's d and the next
     Y: Array | None = None  # the embedding by the paper's weights
-    distortion: float | None = None  # Y's recovery error, were path lengths in the graph the truth
+    distortion: float | None = None  # an estimate of Y's recovery error
     plain_distortion: float | None = None  # plain LLE's, which is tried where Y is distorted
 
     @property
@@ -137,8 +137,8 @@ class Diagnosis:
         doubts = []
         if self.smaller_d:
             doubts.append(
-                f"Most neighbourhoods are nearly {self.smaller_d}-dimensional, so d = {self.d} is "
-                f"too large, and the weights fit curvature or noise. Use d = {self.smaller_d}."
+                f"The points lie along a nearly {self.smaller_d}-dimensional shape, so the weights "
+                f"for d = {self.d} fit its curvature or noise. Use d = {self.smaller_d}."
             )
         elif self.a1.mean() < MOST_POINTS:
             doubts.append(
@@ -170,8 +170,8 @@ class Diagnosis:
             )
         if (self.distortion or 0) > DISTORTED and not doubts:
             doubts.append(
-                f"The embedding differs by {self.distortion:.2f} from the lengths of paths through "
-                "the points, so it stretches some parts more than others. Try another K."
+                "The embedding stretches some parts more than others: its error is about "
+                f"{self.distortion:.2f}. Try another K or d."
             )
         return doubts
 
@@ -279,11 +279,17 @@ def _diagnosis(cloud: Cloud, names: Array) -> Diagnosis:
         message = str(error).replace(name_rows(error.rows), name_rows(names[error.rows]), 1)
         return replace(report, refusal=message)
     by_paths = unrolled_by_paths(X, neighbors, d, cloud.copies.key)
-    distortion, plain = recovery_error(Y, by_paths), None
-    if distortion > DISTORTED:
+
+    def distortion_of(Y: Array) -> float:
+        # Paths bend round the holes of a shape that Y may unroll perfectly, with no strain.
+        return min(recovery_error(Y, by_paths), strain(X, neighbors, Y, cloud.copies.key))
+
+    report = replace(report, eigenvalues=eigenvalues, Y=Y, distortion=(found := distortion_of(Y)))
+    # With no spare column every check passes, even on a noisy curve. Its winding paths tell.
+    if X.shape[1] == d > 1 and not report.smaller_d and recovery_error(Y, by_paths) > DISTORTED:
+        report = replace(report, smaller_d=d - 1)
+    if found > DISTORTED:
         with suppress(Refusal):
-            plain_Y = coordinates(cloud, lle_matrix(X, neighbors, DEFAULT_REG))[1]
-            plain = recovery_error(plain_Y, by_paths)
-    return replace(
-        report, eigenvalues=eigenvalues, Y=Y, distortion=distortion, plain_distortion=plain
-    )
+            plain = coordinates(cloud, lle_matrix(X, neighbors, DEFAULT_REG))[1]
+            report = replace(report, plain_distortion=distortion_of(plain))
+    return report

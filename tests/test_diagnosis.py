@@ -182,6 +182,11 @@ def test_too_large_a_d_is_doubtful_and_the_right_one_is_named(d):
     assert "Use d = 1." in report.advice[0]
 
 
+def test_a_noisy_plane_curve_at_d_2_is_doubtful():
+    report = lle.diagnose(samples.with_noise(samples.ring(EVEN), 0.005), 2, K=12)
+    assert (report.verdict, report.smaller_d) == ("doubtful", 1)
+
+
 @pytest.mark.parametrize("load", [load_wine, load_breast_cancer])
 def test_measurements_get_advice_that_helps(load):
     X = load().data / load().data.std(axis=0)
@@ -202,6 +207,21 @@ def test_distortion_is_near_the_true_error_and_plain_lle_is_suggested_only_where
         error = recovery_error(report.Y, z)
         assert report.distortion == pytest.approx(error, abs=0.03)
         assert report.plain_is_better == plain_wins == (recovery_error(plain, z) < error)
+
+
+@pytest.mark.parametrize("bend", [1e-3, 0.5])
+def test_a_shape_with_a_hole_is_not_taken_for_distorted(bend):
+    Z = samples.disc(2500)
+    Z = Z[(np.hypot(*Z.T) > 0.6) & (Z[:, 0] < 0.6)]
+    report = lle.diagnose(samples.cylinder(bend * Z), 2, K=16)
+    assert recovery_error(report.Y, Z) < 0.02
+    assert report.verdict == "sound" and not report.plain_is_better
+
+
+def test_distortion_catches_what_the_hypotheses_miss():
+    name, report, error = verdicts.judged(2280)
+    assert name == "near-crossing" and error > 0.1 and report.verdict == "doubtful"
+    assert "stretches some parts" in report.advice[0]
 
 
 def test_constant_columns_and_repeats_are_named_with_a_remedy_that_keeps_the_order():

@@ -1,4 +1,4 @@
-"""Does the neighbour graph hold together, what would mend it, and how far apart are its points?"""
+"""Does the neighbour graph hold together, and if not, what would mend it?"""
 
 import math
 from bisect import bisect_left
@@ -71,20 +71,6 @@ def least_radius(X: Array, radius: float, d: int) -> float | None:
     lengths = distances(X, np.repeat(np.arange(n), ball.counts), ball.indices)
     tree = csgraph.minimum_spanning_tree(ball.matrix(np.maximum(lengths, radius)))
     return float(tree.max())
-
-
-def unrolled_by_paths(X: Array, neighbors: Neighbors, d: int, key: Array) -> Array:
-    """Coordinates (n, d), up to an affine map, that fit the lengths of shortest paths in the graph.
-
-    This is Isomap from a few landmarks, which are spread evenly in `key`.
-    """
-    n = len(X)
-    lengths = distances(X, np.repeat(np.arange(n), neighbors.counts), neighbors.indices)
-    landmarks = np.argsort(key)[np.linspace(0, n - 1, d + 14).astype(int)]
-    squares = csgraph.dijkstra(neighbors.matrix(lengths), False, landmarks) ** 2
-    squares -= squares.mean(axis=0)
-    squares -= squares.mean(axis=1, keepdims=True)
-    return np.linalg.svd(squares.T, full_matrices=False).U[:, :d]
 
 
 def round_up(value: float) -> float:

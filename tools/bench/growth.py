@@ -13,7 +13,7 @@ def main() -> None:
     heading("Data", "n", "Seconds", "Rise, MB")
     random = np.random.default_rng(7)
     for name, make, sizes in (
-        ("swiss roll", lambda n: samples.swiss_roll(n)[0], (10_000, 100_000, 500_000)),
+        ("swiss roll", lambda n: samples.swiss_roll(n)[0], (10_000, 100_000, 300_000)),
         ("solid cube", lambda n: random.random((n, 3)), (10_000, 30_000)),
         ("no structure, D = 10", lambda n: random.normal(size=(n, 10)), (2000, 6000)),
     ):

@@ -13,7 +13,7 @@ from .measure import heading, row
 
 Shape = Callable[[Array, float], Array]  # parameters from 0 to 1, and a dial from 0 to 1 → points
 
-DRAWS = range(100_000, 101_200)  # the rules of thumb were chosen on draws below 10,000
+DRAWS = range(200_000, 201_200)  # the rules of thumb were chosen on draws below 10,000
 
 
 def polyline(t: Array, dial: float) -> Array:
