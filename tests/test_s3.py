@@ -145,8 +145,8 @@ def test_the_slope_is_two_unless_the_stretch_is_even(name, power):
 @given(seeds)
 def test_the_leading_term_of_the_residual(seed):
     fit = Fit(BOWL, PLACE, 1e-4 * samples.disc(12, seed))
-    S, gradient = fit.delta.T * fit.w @ fit.delta, -16 * PLACE / (1 + PLACE @ PLACE) ** 3
-    leading = (S - np.trace(S) / 2 * np.eye(2)) @ gradient / (2 * fit.c)
+    T, gradient = fit.delta.T * fit.w @ fit.delta, -16 * PLACE / (1 + PLACE @ PLACE) ** 3
+    leading = (T - np.trace(T) / 2 * np.eye(2)) @ gradient / (2 * fit.c)
     assert lengths(fit.e - leading) < 10 * fit.t**3
 
 
@@ -185,6 +185,13 @@ def test_a_small_cost_does_not_mean_recovery(seed):
         errors[name].append(recovery_error(found.Y, Z))
     assert errors["cylinder"][1] < 0.6 * errors["cylinder"][0]
     assert min(errors["bowl"]) > 0.05 and min(errors["flat fan"]) > 0.3
+
+
+def test_the_panel_of_costs_and_errors():
+    says = [panels.Cheaper(preset=name).reading.says for name in (None, "Bowl", "Flat fan")]
+    errors = [float(text.split()[-1][:-1]) for text in says]
+    assert errors == pytest.approx([0.011, 0.11, 0.4], rel=0.05)
+    assert ["Y costs 0." in text for text in says] == [False, False, True]
 
 
 def test_the_printed_17_drops_the_only_term_left_on_a_flat_surface():

@@ -101,6 +101,6 @@ def third_order(answer: Any) -> str:
     if (share := lengths(tiny.e) / size) > 0.005:
         raise NotYet(
             f"As the shape shrinks, ‖e‖ stays at {share:.3g} of its squared size; 0.005 would do. "
-            "Compute S = Σ w_j δ_j δ_j′: is it a multiple of I?"
+            "Compute T = Σ w_j δ_j δ_j′: is it a multiple of I?"
         )
     return "The r² term is gone, although the neighbours are lopsided and the stretch is uneven."

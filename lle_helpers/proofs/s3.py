@@ -71,11 +71,6 @@ class Fit:
         return np.linalg.norm(self.N, 2, axis=(-2, -1)) / self.K**0.5
 
     @property
-    def cos_tilt(self) -> Array:
-        """The cosine of the largest angle between the best plane and the tangent plane."""
-        return np.linalg.svd(self.V1.mT @ self.J, compute_uv=False)[..., -1] / self.c**0.5
-
-    @property
     def bound(self) -> Array:
         """The main proof's bound on ‖e‖, with noise, before t is traded for r."""
         return (self.surface.B * self.t**2 + 2 * self.eps_i) / np.sqrt(self.c * (1 - self.alpha))
@@ -83,7 +78,8 @@ class Fit:
     @property
     def sharper_bound(self) -> Array:
         bending = self.surface.B / 2 * self.averaged_square
-        return (bending + self.eps_i / np.sqrt(1 - self.alpha)) / (self.c**0.5 * self.cos_tilt)
+        least_stretch = np.linalg.svd(self.V1.mT @ self.J, compute_uv=False)[..., -1]  # √c cos θ
+        return (bending + self.eps_i / np.sqrt(1 - self.alpha)) / least_stretch
 
     @property
     def averaged_square(self) -> Array:
@@ -95,21 +91,17 @@ class Fit:
         e, w, thin = lengths(self.e), lengths(self.w), float(self.local.lambda_next)
         a, b = (self.averaged(rows) @ self.J / self.c for rows in (self.X_i, self.R + self.N))
         taylor = self.K**0.5 * self.surface.B * self.t**2 / 2
+        walk = lengths(self.averaged(self.X_i))
         missed = float(np.linalg.norm(self.R + self.N, 2))
         return [
-            Step("Taylor", "‖R‖ ≤ √K Bt²/2", float(np.linalg.norm(self.R, 2)), taylor),
+            Step("Step 1", "‖R‖ ≤ √K Bt²/2", float(np.linalg.norm(self.R, 2)), taylor),
             Step("(16)", "‖e‖ = ‖a − b‖", e, lengths(a - b), "=", rounding=1e-9),
             Step("(17)", "‖e‖² ≤ (‖a‖ + ‖b‖)²", e**2, (lengths(a) + lengths(b)) ** 2),
-            Step(
-                "cancel",
-                "‖Xᵢ′w‖ ≤ ‖w‖ × size of the heights",
-                lengths(self.averaged(self.X_i)),
-                w * thin,
-            ),
-            Step("heights", "size of the heights ≤ ‖R + noise‖", thin, missed),
+            Step("Step 3", "‖Xᵢ′w‖ ≤ ‖w‖ × size of the heights", walk, w * thin),
+            Step("Step 4", "size of the heights ≤ ‖R + noise‖", thin, missed),
             Step("(15)", "K ‖w‖² (1 − α) = 1", float(self.K * w**2 * (1 - self.alpha)), 1, "="),
             Step("main", "‖e‖ ≤ (Bt² + 2εᵢ)/√(c(1 − α))", e, float(self.bound)),
-            Step("ours", "‖e‖ ≤ our sharper bound", e, float(self.sharper_bound)),
+            Step("sharper", "‖e‖ ≤ our sharper bound", e, float(self.sharper_bound)),
         ]
 
 

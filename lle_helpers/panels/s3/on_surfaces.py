@@ -1,13 +1,13 @@
 """A surface beside the flat disc that it was made from."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ... import Array
+from ... import Array, embed, recovery, samples
 from ...live import Choice, Panel, Reading, Slider, State, evenly, ink, number
 from ...proofs import s3
 from ...proofs.ledger import Hypothesis, Step
@@ -24,6 +24,10 @@ SQUARE = (-1.05, 1.05)
 
 def _disc(ax: Axes, level: Array | None = None) -> None:
     ink.Surface(np.dstack([GRID, 0 * LEVEL]), OVERHEAD, level=level).draw(ax)
+
+
+def _picture(figure: Figure, span: tuple[float, float], title: str, reach: float = 1.05) -> Axes:
+    return ink.plot_area(figure, span, title, x=(-reach, reach), y=(-reach, reach), picture=True)
 
 
 def _star(ax: Axes, place: Array) -> None:
@@ -58,16 +62,11 @@ class Residuals(Panel):
 
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
-        def picture(
-            left: float, title: str, x: tuple[float, float], y: tuple[float, float]
-        ) -> Axes:
-            span = (left, left + 0.27)
-            return ink.plot_area(figure, span, title, x=x, y=y, picture=True, rows=(0.24, 1))
-
+        picture = partial(ink.plot_area, figure, picture=True, rows=(0.24, 1))
         view = (-Residuals.VIEW, Residuals.VIEW)
-        bowl = picture(0.02, "1. Weigh on the bowl", SQUARE, (-1.2, 0.9))
-        disc = picture(0.36, "2. Average on the disc", SQUARE, SQUARE)
-        close = picture(0.7, "3. Magnify 25 times", view, view)
+        bowl = picture((0.02, 0.29), "1. Weigh on the bowl", x=SQUARE, y=(-1.2, 0.9))
+        disc = picture((0.36, 0.63), "2. Average on the disc", x=SQUARE, y=SQUARE)
+        close = picture((0.7, 0.97), "3. Magnify 25 times", x=view, y=view)
         ink.Surface(BOWL.f(GRID), SLANTED).draw(bowl)
         _disc(disc)
         ink.band(close, view, view[0], view[1], ink.SKY)
@@ -103,7 +102,7 @@ class Residuals(Panel):
         return Reading(
             f"The neighbourhood has radius {number(fit.r)}, and the residual is only "
             f"{number(main.left)}. The sharper bound is {number(sharper.slack)} times that.",
-            [Hypothesis("(A2) balanced: α, after noise", round(float(fit.alpha), 3), "<", 1)],
+            [Hypothesis("balance, 1 − α", round(1 - float(fit.alpha), 3), ">", 0)],
             steps,
         )
 
@@ -120,8 +119,7 @@ class Conformal(Panel):
 
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
-        disc = ink.plot_area(figure, (0.02, 0.36), "The truth: z", x=SQUARE, y=SQUARE, picture=True)
-        _disc(disc, LEVEL)
+        _disc(_picture(figure, (0.02, 0.36), "The truth: z"), LEVEL)
         title, wide = "What we see: x = f(z)", (-1.6, 1.6)
         return [ink.plot_area(figure, (0.45, 0.98), title, x=wide, y=SQUARE, picture=True)]
 
@@ -157,10 +155,8 @@ class Shortcuts(Panel):
 
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
-        title, view = "The roll, seen end on", (-0.42, 0.42)
-        roll = ink.plot_area(figure, (0.08, 0.46), title, x=view, y=view, picture=True)
-        title = "Where they truly are"
-        disc = ink.plot_area(figure, (0.6, 0.94), title, x=SQUARE, y=SQUARE, picture=True)
+        roll = _picture(figure, (0.08, 0.46), "The rolled disc, seen end on", 0.42)
+        disc = _picture(figure, (0.6, 0.94), "The same points, unrolled")
         x, y = _end_on(np.linspace([-1, 0], [1, 0]))
         ink.line(roll, x, y, ink.SKY, linewidth=9, alpha=0.5)
         _disc(disc)
@@ -191,3 +187,30 @@ class Shortcuts(Panel):
             [dense],
             [Step("(18)", "t ≤ πr/2", fit.t, np.pi * fit.r / 2, claimed=dense.holds)],
         )
+
+
+class Cheaper(Panel):
+    """A sample's true coordinates, in coloured stripes, beside those that LLE finds for it."""
+
+    controls = (
+        Choice("surface", "surface", list(MAPS), "cylinder"),
+        Choice("n", "points n", [500, 4000], 500),
+    )
+    presets = {"Bowl": {"surface": "bowl"}, "Flat fan": {"surface": "flat fan"}}
+    height = 3.2
+
+    @staticmethod
+    def backdrop(figure: Figure) -> Sequence[Axes]:
+        truth = _picture(figure, (0.08, 0.46), "The truth: Z")
+        return truth, _picture(figure, (0.56, 0.94), "What LLE finds: Y")
+
+    def draw(self, axes: Sequence[Axes], at: State) -> Reading:
+        Z = samples.disc(at.n)
+        found = embed(MAPS[at.surface].f(Z), 2, K=12)
+        both = recovery.standardized(Z), recovery.aligned(found.Y, Z)
+        for ax, Y in zip(axes, both, strict=True):
+            x, y = recovery.in_square(Y).T
+            ink.shaded_dots(ax, x, y, (Z[:, 0] + 1) / 2, 30 / at.n**0.3)
+        true, least = (number(np.mean(lengths(Y - found.W @ Y) ** 2).round(18)) for Y in both)
+        error = number(recovery.recovery_error(found.Y, Z))
+        return Reading(f"Per point, Z costs {true} and Y costs {least}. The error is {error}.")

@@ -116,10 +116,10 @@ class SideView(Panel):
         ink.label(right, tip.real, tip.imag, "heights", ink.TWIN, ha="right", offset=(-6, 7))
         ink.arc(right, (0, 0), 1.1, 0, float(np.angle(best)))
         ink.label(right, 1.1, -0.17, "tilt θ", ha="center")
-        heights = next(step for step in fit.steps() if step.label == "heights")
+        heights = next(step for step in fit.steps() if step.label == "Step 4")
         return Reading(
-            f"The remainders have size ‖R‖ = {number(heights.right)}, and the heights only "
-            f"λ₂ = {number(heights.left)}.",
+            f"Taken together, the remainders have size {number(heights.right)}, and the heights "
+            f"only {number(heights.left)}.",
             steps=[heights],
         )
 
