@@ -108,8 +108,8 @@ class Diagnosis:
         notes = notes or ["Most points meet the hypotheses, and no rival comes close."]
         if self.plain_is_better:
             notes.append(
-                f"Plain LLE distorts these points less ({self.plain_distortion:.2f} against "
-                f'{self.distortion:.2f}). Try embed with method="lle".'
+                "Plain LLE distorts these points less: its error is about "
+                f'{self.plain_distortion:.2f}, against {self.distortion:.2f}. Try method="lle".'
             )
         if not self.refusal and len(strained := np.flatnonzero(self.alpha > STRAINED_ALPHA)):
             notes.append(
@@ -137,7 +137,7 @@ class Diagnosis:
         doubts = []
         if self.smaller_d:
             doubts.append(
-                f"The points lie along a nearly {self.smaller_d}-dimensional shape, so the weights "
+                f"The points seem to follow a {self.smaller_d}-dimensional shape, so the weights "
                 f"for d = {self.d} fit its curvature or noise. Use d = {self.smaller_d}."
             )
         elif self.a1.mean() < MOST_POINTS:
@@ -165,8 +165,8 @@ class Diagnosis:
             )
         if self.small_closed_group:
             doubts.append(
-                f"No neighbour arrow leaves a group of only {self.closed_groups[0]:,} points, so "
-                "that group may shrink to a spot. Take more neighbours."
+                f"A group of only {self.closed_groups[0]:,} points has no neighbour outside "
+                "itself, so it may shrink to a spot. Take more neighbours."
             )
         if (self.distortion or 0) > DISTORTED and not doubts:
             doubts.append(

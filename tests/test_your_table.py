@@ -10,7 +10,7 @@ import pytest
 import lle_helpers as lle
 from lle_helpers import samples
 from lle_helpers.live.ink.labels import Label
-from lle_helpers.panels.your_data import PENGUINS, YourData
+from lle_helpers.panels.your_data import PENGUINS, YourData, explain_errors
 from lle_helpers.proofs.your_data.study import in_deviations
 from lle_helpers.proofs.your_data.table import Table
 from lle_helpers.recovery import recovery_error
@@ -19,6 +19,7 @@ LABELS = ["NA", "007", "$x$", r"$\oops$", "<b>é</b>"] * 12
 POINTS = samples.cylinder(samples.disc(60)).round(4)
 CLEAN = pd.DataFrame(POINTS, columns=["a", "b", "c"]).assign(kind=LABELS)
 CSV = CLEAN.to_csv(index=False)
+EUROPEAN = CLEAN.to_csv(index=False, sep=";", decimal=",")
 HEADER, BODY = CSV.split("\n", 1)
 
 
@@ -56,29 +57,69 @@ def test_a_table_as_saved_gives_the_clean_result(text):
 MISREAD = {
     "semicolons": CLEAN.to_csv(index=False, sep=";"),
     "tabs": CLEAN.to_csv(index=False, sep="\t"),
-    "decimal commas": CLEAN.to_csv(index=False, sep=";", decimal=","),
-    "decimal commas and an empty row": CLEAN.to_csv(index=False, sep=";", decimal=",") + ";;;\n",
+    "decimal commas": EUROPEAN,
+    "decimal commas and an empty row": EUROPEAN + ";;;\n",
     "title": "My birds\n\n" + CSV,
     "title from a spreadsheet": "My birds,,,\n,,,\n" + CSV,
     "title and semicolons": "My birds\n" + CLEAN.to_csv(index=False, sep=";"),
     "spaces": CSV.replace(",", ", "),
     "separator after each row": HEADER + "\n" + BODY.replace("\n", ",\n"),
     "total": CSV + ",".join(map(str, [*POINTS.sum(axis=0), "Total"])),
+    "title of two lines": "My birds\n\nby me\n" + CSV,
+    "semicolons under a title from a spreadsheet": "My birds;;;\n" + EUROPEAN,
+    "decimal commas after a row with none": EUROPEAN.replace("\n", "\n;;;\n", 1),
+}
+FILES = {name: text.encode() for name, text in MISREAD.items()} | {
+    "Latin-1": CSV.encode("latin-1"),
+    "UTF-16": CSV.encode("utf-16"),
+    "UTF-16 with tabs and a title": ("My birds\r\nby me\r\n" + MISREAD["tabs"]).encode("utf-16"),
 }
 
 
-@pytest.mark.parametrize("text", MISREAD.values(), ids=MISREAD)
-def test_following_the_advice_gives_the_clean_result(text):
-    options = {}
+def load(path, **options):
+    with explain_errors(path):
+        return pd.read_csv(path, dtype={"kind": str}, keep_default_na=False, **options)
+
+
+@pytest.mark.parametrize("content", FILES.values(), ids=FILES)
+def test_following_the_advice_gives_the_clean_result(content, tmp_path):
+    path, options = tmp_path / "birds.csv", {}
+    path.write_bytes(content)
     for _ in range(3):
         try:
-            assert_clean(read(text, **options))
+            assert_clean(load(path, **options))
             break
         except lle.Refusal as refusal:
             advice = re.search(r"ive read_csv (.*?)\.( Or| If|$)", str(refusal))[1]
             options |= eval(f"dict({advice.replace(', and ', ', ')})")
     assert options
-    assert_clean(read(text, **options))
+    assert_clean(load(path, **options))
+
+
+@pytest.mark.parametrize(
+    "content, message",
+    [
+        ((CSV + "1,2,3,x,y").encode(), "stray separator.*line 62"),
+        ((CSV + '1,2,3,"x').encode(), "quotation mark.*row 61"),
+        (b"PK\x03\x04\x14\x00\xee\x9d", "workbook"),
+    ],
+    ids=["separator", "quotation mark", "workbook"],
+)
+def test_a_file_that_no_option_mends_is_explained(content, message, tmp_path):
+    (tmp_path / "birds.csv").write_bytes(content)
+    with pytest.raises(lle.Refusal, match=message):
+        load(tmp_path / "birds.csv")
+
+
+def test_a_last_row_of_means_is_pointed_out():
+    means = ",".join(map(str, [*POINTS.mean(axis=0).round(3), "Mean"]))
+    assert "the mean of the others" in Table(read(CSV + means), "kind").notes[-1]
+    assert len(Table(read(CSV), "kind").notes) == 1
+
+
+def test_the_labels_in_place_of_their_name_are_refused():
+    with pytest.raises(lle.Refusal, match="name of one column"):
+        Table(CLEAN, CLEAN.kind)
 
 
 @pytest.mark.parametrize(
@@ -133,9 +174,9 @@ def test_labels_that_pandas_changed_are_reported():
 def test_columns_that_are_left_out_are_named(reader):
     frame = CLEAN.assign(
         place="north", void=np.nan, same=0.1, day="2024-01-02", id=POINTS.argsort(0)[:, 0]
-    )
+    ).assign(tag="31.12.2024")
     says = YourData(reader(frame.to_csv(index=False)), 2, label="kind", K=8).reading.says
-    assert "Using columns 'a', 'b', 'c'." in says and "text: columns 'place', 'day'" in says
+    assert "Using columns 'a', 'b', 'c'." in says and "text: columns 'place', 'day', 'tag'" in says
     assert "empty: column 'void'" in says and "constant: column 'same'" in says
     assert "numbering the rows: column 'id'" in says
 

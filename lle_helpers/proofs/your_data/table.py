@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from ..._numerics.inputs import name_rows
 
 PENGUINS = files("lle_helpers") / "data" / "penguins.csv"
 INDEX_NAME = re.compile(r"index|level_0|rowid|(.*[ _.])?id", re.IGNORECASE)
-NUMBER_LIKE = r"\W{0,3}\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\D{0,6}"  # perhaps with a sign or a unit
+# Perhaps with a sign or a unit, but not a date such as 31.12.2024.
+NUMBER_LIKE = r"(?!\d+\.\d\d?\.\d+$)\W{0,3}\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\D{0,6}"
 NUMBER_STYLES = {
     r"[-+]?[1-9]\d{0,2}(?:,\d{3})+": 'thousands="," if it is a whole number, or else decimal=","',
     r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?": 'decimal=","',
@@ -64,6 +66,8 @@ class Table:
         self.columns, self.X = list(numbers.columns), numbers.to_numpy(float)[self.complete]
         if len(self.X) > 5 and np.allclose(self.X[-1], self.X[:-1].sum(axis=0), 1e-3, 0):
             raise Refusal('The last row is a total: give read_csv skipfooter=1, engine="python".')
+        if len(self.X) > 5 and (abs(self.X[-1] - self.X.mean(0)) < np.ptp(self.X, 0) / 200).all():
+            self.notes.append("The last row looks like the mean of the others. If so, delete it.")
         self.row_names = frame.index.to_numpy()[self.complete]
         self.labels = None if self._labels is None else self._labels.to_numpy()[self.complete]
 
@@ -114,6 +118,42 @@ class Table:
         return result.reset_index(allow_duplicates=True) if self._has_index else result
 
 
+@contextmanager
+def explain_errors(file: object) -> Iterator[None]:
+    """Around `read_csv`, whose own errors name neither the cause nor the option that mends it."""
+    try:
+        yield
+    except (UnicodeError, pd.errors.ParserError) as error:
+        if not (path := Path(str(file)).expanduser()).is_file() or path.suffix in (".gz", ".zip"):
+            raise
+        with path.open("rb") as stream:
+            raise Refusal(_why_unreadable(stream.read(10**6), error)) from None
+
+
+def _why_unreadable(start: bytes, error: Exception) -> str:
+    if start.startswith((b"PK\x03", b"\xd0\xcf")):
+        return "The file is a workbook, not text. Save its sheet as CSV."
+    if isinstance(error, UnicodeError):
+        encoding = "utf-16" if b"\0" in start else "cp1252"
+        return f"The file is not in UTF-8: give read_csv {encoding=}. If that fails, save as UTF-8."
+    lines = re.split(r"\r\n?|\n", start.replace(b"\0", b"").decode("latin-1"))[:50]
+    found = str(error).split(": ")[-1].strip()
+    for sep in "\t;|,":  # the comma is last, as it may be a decimal mark
+        widths = [len(next(csv.reader([line], delimiter=sep))) for line in lines]
+        if (usual := max(filter(None, widths), key=widths.count, default=0)) > 1:
+            if mend := _mend(sep * (sep != ","), "skiprows", widths.index(usual)):
+                return f"{mend} If it has that already, one line is at fault: {found}."
+            break
+    return f"One line has a stray separator or quotation mark: {found}. Mend it in the file."
+
+
+def _mend(sep: str, option: str, row: int) -> str:
+    mends = {"a title above its header": f"{option}={row}"} if row else {}
+    mends |= {"another separator": f"sep={sep!r}"} if sep else {}
+    options = ", ".join(mends.values())
+    return options and f"The file has {' and '.join(mends)}: give read_csv {options}."
+
+
 def save(result: pd.DataFrame, path: Path, overwrite: bool) -> None:
     """Text is quoted, and an apostrophe stops a spreadsheet from running any as a formula."""
 
@@ -140,12 +180,14 @@ def _require_header(frame: pd.DataFrame, label: Hashable | None) -> None:
     names = list(frame.columns)
     if frame.columns.has_duplicates:
         raise Refusal("Two columns have the same name. Give each a name of its own.")
+    if not isinstance(label, Hashable):
+        raise Refusal('label must be the name of one column, as in label="species".')
     if label is not None:
         if label not in names:
             cause = _cause(frame, label)
             raise Refusal(f"The table has no column {label!r}, only {_columns(names)}. {cause}")
     elif len(names) == 1 and (sep := re.search(r"[;\t|]", str(names[0]))):
-        raise Refusal(f"The file has another separator: give read_csv sep={sep[0]!r}.")
+        raise Refusal(_mend(sep[0], "header", 0))
     elif all(re.fullmatch(r"[-+\d.eE]*\d", str(name)) for name in names) and "." in str(names):
         raise Refusal("The header is numbers. If it is a row of data, give read_csv header=None.")
 
@@ -157,10 +199,7 @@ def _cause(frame: pd.DataFrame, name: Hashable) -> str:
         for sep in ("", ";", "\t", "|", ",", " ")[: 6 if row == 0 and len(cells) == 1 else 5]:
             parts = [part.strip('"') for cell in cells for part in str(cell).split(sep or "\n")]
             if name in parts and (row or sep):
-                mends = {"a title above its header": f"header={row}"} if row else {}
-                mends |= {"another separator": f"sep={sep!r}"} if sep else {}
-                options = ", ".join(mends.values())
-                return f"The file has {' and '.join(mends)}: give read_csv {options}."
+                return _mend(sep, "header", row)
     if any(str(other).endswith((f"\ufeff{name}", f"ï»¿{name}")) for other in frame.columns):
         return 'The file starts with a byte-order mark: give read_csv encoding="utf-8-sig".'
     if any(str(other).lstrip().strip('"') == name for other in frame.columns):
