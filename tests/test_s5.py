@@ -36,6 +36,10 @@ def error(curve, **changes):
     return typical(lambda c: c.error, curve, **changes)
 
 
+def worst(c):
+    return np.abs(c.y - standardized(c.z)).max() / c.r
+
+
 def broken(preset=None):
     return Curve(n=600, nearest=True, **panels.Certificate(preset=preset).state)
 
@@ -82,6 +86,10 @@ def test_the_weights_read_off_a_least_squares_line(seed, K):
     assert w == approx((1 - xi * xi.mean() / np.mean(xi**2)) / (K * (1 - alpha)))
     assert w @ v == approx(np.polyfit(xi, v, 1)[1])
     assert np.abs(w).sum() <= (1 + 1e-9) / np.sqrt(1 - alpha)
+
+
+def test_the_worked_window():
+    assert ldr_weights([[-2], [3], [6]], 1) == approx(np.array([9, 4, 1]) / 14)
 
 
 # The appendix's proof
@@ -174,6 +182,11 @@ def test_the_corrected_35_37_and_41(h, seed):
     assert proof.local_slopes(s, h)[h] == approx((h**2 - 1) / (12 * h))
 
 
+def test_the_kernels_three_areas_are_a_second_difference():
+    left, middle, right = (part.sum() for part in np.split(proof.kernel(50), [50, 151]))
+    assert (left, right) == approx((-middle / 2, -middle / 2)) and middle > 0
+
+
 def test_the_printed_37_misses_a_parabola():
     h = 200
     y, s = np.linspace(-2, 2, 4 * h + 1) ** 2, np.arange(1, h + 1)
@@ -251,11 +264,12 @@ def test_the_unrolling_theorem_and_its_steps_3_and_4(c):
 
 @pytest.mark.parametrize("shape, beta", [("ring", 0), ("ring", 2), ("spiral", 1)])
 def test_the_worst_point_comes_in_faster_than_r(shape, beta):
-    def worst(c):
-        return np.abs(c.y - standardized(c.z)).max() / c.r
-
     small, large = (Curve(shape, n, 2 * round(3 * np.log(n)), beta=beta) for n in (1000, 3000))
     assert typical(worst, large) < typical(worst, small)
+
+
+def test_the_theorems_constant_can_be_large():
+    assert typical(worst, Curve("spiral", 8000, 80, beta=2)) > 30
 
 
 def test_the_arch_panel_goes_through_its_three_cases():

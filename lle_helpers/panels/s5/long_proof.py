@@ -52,7 +52,7 @@ class Shadows(Panel):
         ink.dots(picture, np.r_[shadows, arcs], np.r_[points.imag, [-0.35] * 8], ink.TRUTH, 6)
         ink.dots(picture, shadows, 0 * shadows, ink.LDR, 7)
         ink.dots(picture, [0, 0], [0, -0.35], ink.TRUTH, 15, "*")
-        ink.label(picture, -1.28, -0.16, "shadows on the best line", ink.LDR)
+        ink.label(picture, -1.28, 0.04, "shadows", ink.LDR, size=10)
         ink.label(picture, -1.28, -0.53, "the arc, laid straight")
         ink.segments(bars, arcs, 0, arcs, shortfall, ink.BOUND, linewidth=7)
         residual = number_above(abs(ldr_weights(X_i, 1) @ arcs), 1e-9)
@@ -116,10 +116,10 @@ class Spreading(Panel):
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
         rows: Any = {"x": (-7, 8), "y": (-0.05, 1.4), "xlabel": "places from i, in units of h"}
-        box: Any = {"x": (0, proof.MOST_STEPS + 1), "y": (0, 9), "xlabel": "steps m"}
+        box: Any = {"x": (0, proof.MOST_STEPS + 1), "y": (0.01, 20), "xlabel": "steps m"}
         return (
             ink.plot_area(figure, LEFT, "Two rows of Wᵐ, times K", **rows),
-            ink.plot_area(figure, RIGHT, "The jump in y from i to j", **box),
+            ink.plot_area(figure, RIGHT, "The jump in y from i to j", log="y", **box),
         )
 
     def draw(self, axes: Sequence[Axes], at: State) -> Reading:
@@ -134,7 +134,7 @@ class Spreading(Panel):
         m, bound = np.arange(1, proof.MOST_STEPS + 1), walk.bounds[at.m]
         ink.line(jumps, m, walk.bounds[1:], ink.BOUND)
         ink.dots(jumps, at.m, bound, ink.BOUND, 10)
-        ink.label(jumps, 6, walk.bounds[6], "bound (34)", ink.BOUND, offset=(4, 8))
+        ink.label(jumps, 6, walk.bounds[6], "the bound (34)", ink.BOUND, offset=(4, 8))
         ink.line(jumps, m[[0, -1]], [walk.jump] * 2, ink.LDR)
         ink.label(jumps, 1, walk.jump, "the true jump", ink.LDR, offset=(0, 4))
         says = f"The bound is {number(bound)}, and the true jump is {number(walk.jump)}."
@@ -156,13 +156,16 @@ class SecondDerivative(Panel):
             figure, LEFT, "A box minus a triangle (times K)", y=(-0.1, 1.6), **box
         )
         bend = ink.plot_area(figure, RIGHT, "is a row of H", y=(-1.4, 1.1), **box)
-        parts.fill([-1, -1, 1, 1], [0, 1, 1, 0], color=ink.LDR, alpha=0.2)
-        parts.fill([-2, 0, 2], [0, 1, 0], color=ink.TWIN, alpha=0.3)
+        s, step = np.array([-2, -1, -1, 0, 1, 1, 2]), np.array([0, 0, 1, 1, 1, 0, 0])
+        tent = 1 - abs(s) / 2
+        parts.fill_between(s, step, tent, facecolor=(ink.OURS, 0.2))
+        parts.plot(s, step, ink.LDR, s, tent, ink.TWIN, linewidth=1.5)
         ink.label(parts, -1.1, 0.95, "W′", ink.LDR, ha="right", size=13)
         ink.label(parts, 1.5, 0.4, "W′W", ink.TWIN, size=13)
-        outline = [-2, -1, -1, 0, 1, 1, 2], [0, -0.5, 0.5, 0, 0.5, -0.5, 0]
-        bend.fill(*outline, facecolor=(ink.OURS, 0.2), edgecolor=ink.OURS, linewidth=2)
+        bend.fill(s, step - tent, facecolor=(ink.OURS, 0.2), edgecolor=ink.OURS, linewidth=2)
         ink.label(bend, 1.1, 0.4, "H⁰", ink.OURS, size=13)
+        for x, y, sign in (-1.5, -0.7, "−"), (0, 0.5, "+"), (1.5, -0.7, "−"):
+            ink.label(bend, x, y, sign, ink.OURS, ha="center", size=22)
         return parts, bend
 
     def draw(self, axes: Sequence[Axes], at: State) -> Reading:

@@ -78,6 +78,7 @@ class Unrolling(Panel):
     )
     presets = {
         "Clean": {"eps": 0.0},
+        "Helix": {"shape": "helix", "eps": 0.0, "K": 16},
         "Spiral": {"shape": "spiral", "eps": 0.0, "K": 16},
         "Wrecked by noise": {"eps": 0.01, "K": 12},
         "Rescued by K": {"eps": 0.01, "K": 48},

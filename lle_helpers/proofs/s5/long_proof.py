@@ -34,18 +34,11 @@ def residual_steps(c: Curve) -> list[Step]:
     i, cube = int(np.argmax(sizes / bounds)), rms(c.derivatives[1] ** 2) * c.r**3
     size, bound = float(sizes[i]), float(bounds[i])
     inner_rate = cube / c.h**0.5 + rms(missing_term(c))
+    cost_rate = cube**2 * (1 / c.r + c.h)
     return [
         Step("(26)", "residual ≤ (7/6)κ²t³‖w‖₁, at worst", size, bound, "≤", gentle.holds),
         Step("(27)", "inner rms ≈ κ²r³/√h + κκ̇r⁴/120", rms(sizes[c.inner]), inner_rate, "≈"),
-        Step(
-            "(28)",
-            "‖Az‖² ≈ κ⁴r⁶(n/h + h)",
-            float(sizes @ sizes),
-            cube**2 * (1 / c.r + c.h),
-            "≈",
-            True,
-            0,
-        ),
+        Step("(28)", "‖Az‖² ≈ κ⁴r⁶(n/h + h)", float(sizes @ sizes), cost_rate, "≈", rounding=0),
         Step("(29)", "μ₁ ≤ ‖AZ‖²/n", c.modes[0][0], c.cost(c.z), rounding=1e-26),
     ]
 
@@ -62,18 +55,18 @@ class Walk:
             self.rows[m + 1] = [transposed @ row for row in self.rows[m]]
         self.apart = norm(self.rows[:, 0] - self.rows[:, 1], axis=1)
         lengths = norm(self.rows, axis=2).sum(axis=1)
-        self.bounds = curve.n**0.5 * self.apart + norm(curve.A(curve.y)) * (
-            lengths.cumsum() - lengths
-        )
+        drifts = norm(curve.A(curve.y)) * (lengths.cumsum() - lengths)
+        self.bounds = curve.n**0.5 * self.apart + drifts
         self.jump = float(abs(curve.y[self.i] - curve.y[self.j]))
 
     def steps(self, m: int) -> list[Step]:
         c, row = self.curve, self.rows[m, 0]
         drift, peak = self.rows[:m, 0].sum(axis=0) @ c.A(c.y), np.abs(row).max()
+        apart, moved = self.apart[m] ** 2, m**-1.5 / c.h
         return [
             Step("(30)", "yᵢ = (Wᵐy)ᵢ + drift", c.y[self.i], row @ c.y + drift, "="),
             Step("(31)", "peak of the row ≈ 1/(h√m)", peak, 1 / (c.h * m**0.5), "≈"),
-            Step("(32)", "‖row i − row j‖² ≈ 1/(h m√m)", self.apart[m] ** 2, m**-1.5 / c.h, "≈"),
+            Step("(32)", "‖row i − row j‖² ≈ its first term, 1/(h m√m)", apart, moved, "≈"),
             Step("(33)", "‖row‖² ≤ peak × ‖row‖₁", row @ row, peak * np.abs(row).sum()),
             Step("(34)", "|yᵢ − yⱼ| ≤ √n ‖row i − row j‖ + drifts", self.jump, self.bounds[m]),
         ]
