@@ -308,7 +308,7 @@ class Length(Panel):
         ink.dots(points, mean[0], mean[1], ink.TRUTH, 10, "+")
         ink.dots(curve, problem.alpha, problem.stretch, ink.LDR, 10)
         says = (
-            f"The star is Δ = {number(delta)} standard deviations from the mean, "
+            f"In standard deviations, the star is Δ = {number(delta)} from the mean, "
             f"and K‖w‖² = {number(problem.stretch)}."
         )
         return Reading(says, [problem.balance])

@@ -229,7 +229,7 @@ class Inversion(Panel):
 
 
 class Losses(Panel):
-    """A staircase from the true change in the weights up to the paper's bound. Each stair is the
+    """A staircase from the true change in the weights up to the paper's bound. Each row is the
     factor that one step of the appendix's proof gives away."""
 
     controls = (NEIGHBORS, Choice("noise", "direction of the noise", ["worst", "random"], "worst"))
@@ -252,7 +252,7 @@ class Losses(Panel):
         ax = ink.plot_area(figure, (0.325, 0.985), "", xlabel="times the true change", **box)
         ax.set_yticks(range(len(names)), names, size=11)
         ax.spines["left"].set(color=ink.LDR, linewidth=2)
-        ink.label(ax, 1, -1, "the truth", ink.LDR, va="center", offset=(5, 0))
+        ink.label(ax, 1, -1, "the true change", ink.LDR, va="center", offset=(5, 0))
         return [ax]
 
     def draw(self, axes: Sequence[Axes], at: State) -> Reading:
@@ -267,7 +267,7 @@ class Losses(Panel):
         )
         for row, factor in enumerate(factors):
             ink.label(ax, 900, row, f"× {factor:.1f}", ha="right", va="center")
-        says = f"Together the six steps make the paper's bound {number(ends[-1])} times the truth."
+        says = f"The six steps make the paper's bound {number(ends[-1])} times the true change."
         return Reading(says, pair.hypotheses, pair.steps())
 
 

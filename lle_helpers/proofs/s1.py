@@ -36,11 +36,11 @@ class Problem:
     def one_fit(self) -> Hypothesis:
         below, above = (chr(ord("₀") + j) for j in (self.d, self.d + 1))
         thickness = round(float(self.local.thickness), 12)
-        return Hypothesis(f"one best fit, λ{above}/λ{below}", thickness, "<", 1)
+        return Hypothesis(f"one best fit: λ{above}/λ{below}", thickness, "<", 1)
 
     @property
     def balance(self) -> Hypothesis:
-        return Hypothesis("balance, 1 − α", 1 - self.alpha, ">", 0)
+        return Hypothesis("(A2) balanced: 1 − α", 1 - self.alpha, ">", 0)  # α itself may print as 1
 
     @cached_property
     def w(self) -> Array:
