@@ -166,12 +166,27 @@ def test_noise_sets_a_floor_that_more_neighbours_do_not_remove():
         assert np.mean(lengths(fit.e) ** 2) == pytest.approx(2e-8 / fit.c, rel=0.25)
 
 
+def test_the_floor_ends_where_the_noise_swamps_the_neighbourhood():
+    fit = Fit(BOWL, PLACE, 1e-5 * (s3.patch(12) + 0.7), s3.noise_rows(12, 1e-3, 200))
+    assert 0.3 < lengths(fit.e).mean() / fit.t < 1
+    assert fit.eps_i.mean() == pytest.approx((3 + 1) ** 0.5 * 1e-3, rel=0.15)
+
+
+def test_the_power_two_needs_the_imbalance_to_stay_away_from_one():
+    deltas = [t * np.array([[1, -1], [1 + 2 * t, 0], [1, 1]]) for t in (0.01, 0.001)]
+    fit = Fit(FAN, np.zeros(2), np.array(deltas))
+    assert slope(fit.r, lengths(fit.e)) == pytest.approx(1, abs=0.05)
+    assert fit.alpha.max() < 1 and at_most(lengths(fit.e), fit.bound)
+
+
 def test_whole_samples():
     fits = [s3.sample(BOWL, n, 12) for n in (500, 2000, 8000)]
     r, cost = np.transpose([(np.median(fit.r), np.mean(lengths(fit.e) ** 2)) for fit in fits])
     assert r[:-1] / r[1:] == pytest.approx(2, rel=0.05) and 4 < slope(r, cost) < 4.8
     slack = [np.median(fit.bound / lengths(fit.e)) for fit in fits]
     assert max(slack) < 1.2 * min(slack)
+    theorem = [np.pi**4 * fit.r.max() ** 4 / (1 - fit.alpha.max()) for fit in fits]
+    assert np.all(theorem / cost > 1e6)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -210,7 +225,7 @@ def test_the_printed_A2_is_stronger_than_ours(seed):
     fit = s3.sample(BOWL, 800, 12, seed)
     printed = 12 * lengths(fit.X_i.mean(axis=1)) ** 2 / fit.local.lambda_d**2
     assert at_most(fit.alpha, printed) and fit.alpha.max() < 0.99
-    assert 0.01 < np.mean(printed >= 1) < 0.15
+    assert 0.03 < np.mean(printed >= 1) < 0.08
 
 
 @pytest.mark.parametrize(
