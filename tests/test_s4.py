@@ -128,7 +128,7 @@ def test_the_opening_panel_does_what_the_text_says():
 
     width = np.ptp(shaken_ring(0.01, 20, 0).Y)
     *_, paper, ours = steps()
-    assert width == pytest.approx(3.4, abs=0.05)
+    assert paper.right == pytest.approx(3.5, abs=0.05)
     assert width < paper.right and ours.slack < 3
     tear = steps(preset="Torn by noise")[-1].left
     assert tear > np.ptp(shaken_ring(0.1, 12, 0).Y) / 2
@@ -146,7 +146,8 @@ def test_the_small_cases():
 
     assert (cost([0, 0, 0, 1, 1, 1]), cost([0, 0, 0, 1, 0, 0, 0])) == (0.5, 1.5)
     assert 59 * ldr_weights([[-2], [-1], [1], [3]], 1) == pytest.approx([17, 16, 14, 12])
-    assert check.row_distance(lambda a, b, shared: (a + b - 2 * shared) / (a * b))
+    W = (np.eye(9, k=1) + np.eye(9, k=-1)) / 2
+    assert (W + W.T - W.T @ W)[4].tolist() == [0, 0, -0.25, 1, -0.5, 1, -0.25, 0, 0]
 
 
 def test_a_tear_has_its_height_and_its_cost():
@@ -169,7 +170,9 @@ def test_about_nine_balls_in_ten_stay_within_the_band():
     for K in (25, 400):
         inside = [unevenness(ball_points(K, seed=seed)) * K**1.5 < 5 for seed in range(500)]
         assert np.mean(inside) == pytest.approx(0.9, abs=0.05)
-    for preset in ("At the edge", "Uneven density"):
+    strays = [K for K in panels.Flat.controls[0].values if unevenness(ball_points(K)) * K**1.5 > 5]
+    assert strays == [141, 200, 283, 400]
+    for preset in ("At the edge", "Tilted density"):
         assert panels.Flat(preset=preset).reading.steps[0].slack < 0.2
 
 
@@ -189,6 +192,16 @@ def test_the_slacks_in_the_text():
     assert slack[220] > 3 > slack[300] and round(slack[30], 1) == 6.5
     assert panels.Smoothing(preset="Noisy").reading.steps[-1].slack < 3
     assert cylinder().modes[0][-1] > 2  # so G has an eigenvalue below −1
+
+
+def test_on_a_surface_the_bound_loosens_again_far_beyond_the_slider():
+    sample = cylinder()
+    values, j = sample.modes[0], sample.partner(0, 0.3 * CYLINDER_RADIUS)
+    turn = values[-1] / (values[2] - values[1])
+    gains = np.exp(np.outer(sample.mu - values, [1e4, 5 * turn]) / values[-1])
+    gains[0] = 0  # the constant vector has no jump
+    tight, loose = sample.filtered_bound(0, j, gains) / sample.jump(0, j)
+    assert turn > 1e8 and tight < 1.2 and loose > 10
 
 
 def test_those_pairs_are_typical():

@@ -47,15 +47,13 @@ class Chance(Panel):
         places = SIZES * np.linspace(0.85, 1.15, at.balls)[:, None]  # apart, to be seen
         magnified = means * SIZES**at.power
         for ax, values in zip(axes, (means, magnified), strict=True):
-            low, high = np.quantile(values, [0.025, 0.975], axis=0)
-            ink.band(ax, SIZES, low, high, ink.SKY, 0.35)
+            reach = np.quantile(np.abs(values), 0.95, axis=0)
+            ink.band(ax, SIZES, -reach, reach, ink.SKY, 0.35)
             ink.dots(ax, places.ravel(), values.ravel(), ink.LDR, 2.5)
         ink.label(axes[0], 60, 0.4, "the band holds 95%", ink.LDR)
-        first, last = np.quantile(np.abs(magnified), 0.95, axis=0)[[0, -1]]
         return Reading(
-            f"On the right, 95% of the balls are within {number(first)} of zero at K = 4, and "
-            f"within {number(last)} at K = 1,024. The farthest of all is at "
-            f"{number(np.abs(magnified).max())}."
+            f"The magnified band reaches {number(reach[0])} at K = 4, and {number(reach[-1])} at "
+            f"K = 1,024. The farthest dot is at {number(np.abs(magnified).max())}."
         )
 
 
@@ -64,14 +62,14 @@ class Flat(Panel):
     from left to right. In a whole and evenly filled ball they lie in a narrow band around 1/K."""
 
     controls = (
-        Slider("K", "neighbours K", counts(25, 3200, 15), 1600),
+        Slider("K", "neighbours K", counts(25, 3200, 15), 800),
         TILT,
         Slider("cut", "cut off by the edge", evenly(0, 0.7, 0.1), 0.0),
     )
     presets = {
-        "Few neighbours": {"K": 25},
+        "Many neighbours": {"K": 3200},
         "At the edge": {"K": 3200, "cut": 0.7},
-        "Uneven density": {"K": 3200, "tilt": 0.5},
+        "Tilted density": {"K": 3200, "tilt": 0.5},
     }
 
     @staticmethod
@@ -123,7 +121,7 @@ class Overlap(Panel):
     presets = {
         "Almost touching": {"ratio": 0.05},
         "Far apart": {"ratio": 0.8},
-        "Uneven density": {"tilt": 0.6},
+        "Tilted density": {"tilt": 0.6},
     }
     with_ledger = True
     SLICE = 0.12  # half the width of the band whose weights are drawn

@@ -23,7 +23,7 @@ def _along_the_ring(
 
 
 class Continuity(Panel):
-    """A noisy open ring, coloured by its embedding, and the largest jump in the embedding between
+    """A noisy open ring, the graph of its embedding, and the largest jump in that graph between
     points a few places apart. The appendix's bound runs far above it, and ours close above."""
 
     controls = (
@@ -42,42 +42,41 @@ class Continuity(Panel):
     @staticmethod
     def backdrop(figure: Figure) -> Sequence[Axes]:
         view = (-1.35, 1.35)
-        curve = ink.plot_area(
-            figure, (0.01, 0.36), "Colour shows the embedding", x=view, y=view, picture=True
-        )
+        curve = ink.plot_area(figure, (0.01, 0.26), "An open ring", x=view, y=view, picture=True)
         jumps = ink.plot_area(
             figure,
-            (0.45, 0.98),
-            "The closer the points, the smaller the jump",
-            x=(0.9, 22),
-            y=(0.01, 60),
+            (0.68, 0.98),
+            "The largest jump in y",
+            x=(0.9, 9),
+            y=(0.006, 150),
             xlabel="places apart along the ring",
-            ylabel="largest jump",
             log="xy",
         )
         jumps.set_xticks(LAGS)
-        return curve, jumps
+        embedding = _along_the_ring(figure, (0.31, 0.61), "Its embedding y", (-3.6, 4.2))
+        ink.key(embedding, {"largest jump": (ink.TRUTH, "o")}, "upper left")
+        return curve, embedding, jumps
 
     def draw(self, axes: Sequence[Axes], at: State) -> Reading:
-        curve, graph = axes
+        curve, embedding, graph = axes
         sample = shaken_ring(at.eps, at.K, at.alpha)
         y, i = sample.Y[:, 0], np.arange(at.K, sample.n - at.K)  # the theorem omits the ends
         points = (sample.X @ [1, 1j]) * np.exp(-0.25j * np.pi)
-        ink.shaded_dots(curve, points.real, points.imag, (y - y.min()) / np.ptp(y), 6)
-        worst = i[np.abs(np.diff(y[i])).argmax()]
-        middle = points[worst : worst + 2].mean()
-        ink.dots(curve, middle.real, middle.imag, ink.TRUTH, 20, hollow=True)
-        ink.label(curve, 0, 0, "○ largest jump", ha="center")
+        z, level = sample.Z[:, 0], (y - y.min()) / np.ptp(y)
+        ink.shaded_dots(curve, points.real, points.imag, level, 5)
+        ink.shaded_dots(embedding, z, y, level, 4)
+        worst = i[np.abs(np.diff(y[i])).argmax() + np.arange(2)]
+        ink.line(embedding, z[worst], y[worst], ink.TRUTH, marker="o", markersize=6)
 
         steps = [sample.pair_steps(i[:-lag], i[lag:], REPEATS) for lag in LAGS]
         jumps, papers, ours = np.transpose([(s[-1].left, s[-2].right, s[-1].right) for s in steps])
-        for text, values, color, side in (
-            ("appendix's bound", papers, ink.BOUND, 5),
-            ("our bound", ours, ink.OURS, 1),
-            ("measured", jumps, ink.LDR, -10),
+        for text, values, color, height in (
+            ("appendix's bound", papers, ink.BOUND, papers[-2:].max() * 1.4),
+            ("our bound", ours, ink.OURS, ours[-2:].max() * 1.3),
+            ("measured", jumps, ink.LDR, jumps[-2:].min() / 2.5),
         ):
             ink.line(graph, LAGS, values, color, marker="o", markersize=6)
-            ink.label(graph, LAGS[-1], values[-1], text, color, offset=(7, side))
+            ink.label(graph, LAGS[-1], height, text, color, ha="right")
         return Reading(
             f"The largest jump between adjacent points is {number(jumps[0])}. The appendix's "
             f"bound allows {number(papers[0])}, and ours {number(ours[0])}.",
@@ -126,6 +125,7 @@ class TwoPoints(Panel):
     )
     presets = {
         "No tear": {"height": 0.0},
+        "Close": {"ratio": 0.1},
         "Far apart": {"ratio": 0.8},
         "Fifth eigenvector": {"height": 0.0, "mode": 5},
     }
@@ -140,7 +140,7 @@ class TwoPoints(Panel):
         rows.axhline(0, color=ink.MUTED, linewidth=0.8)
         rows.set_yticks([0, 0.05])
         ink.key(rows, {"row i": (ink.LDR, "o"), "row j": (ink.TWIN, "o")}, "upper left")
-        graph = _along_the_ring(figure, RIGHT, "Smoothing closes a tear", (-2.4, 3))
+        graph = _along_the_ring(figure, RIGHT, "y and its smoothing", (-2.4, 3))
         ink.key(graph, {"y": (ink.MUTED, "o"), "Gy/(1 − μ)": (ink.TRUTH, "-")}, "upper center")
         return rows, graph
 
