@@ -50,7 +50,7 @@ def steps(panel_class: type[Panel], slider: Slider, way: Callable[..., Any]) -> 
         if name.startswith("lle_helpers"):
             for value in vars(module).values():
                 getattr(value, "cache_clear", lambda: None)()
-    vars(Panel)["canvas"].__func__.cache_clear()
+    Panel.canvas.cache_clear()
     widget = way(panel_class(), slider)
     gc.collect()  # so that neither way pays for the other's garbage
     others = [value for value in slider.values if value != widget.value]

@@ -96,9 +96,11 @@ class Frames:
         settings = zip([*self.fixed, *self.free], [*self.bases[base], *values], strict=True)
         self.panel.set(**{control.name: value for control, value in settings})
         png, reading = self.panel.frame()
-        self.inked = self.inked | np.asarray(Image.open(BytesIO(png))).any(axis=0)  # 0 is white
+        picture = Image.open(BytesIO(png))
+        self.inked = self.inked | np.asarray(picture).any(axis=0)  # 0 is white
+        picture.save(smaller := BytesIO(), "png")  # a live frame is compressed for speed
         return {
-            "picture": self._store(png, "png"),
+            "picture": self._store(smaller.getvalue(), "png"),
             "values": [c.show(value) for c, value in zip(self.free, values, strict=True)],
             "words": f'{reading.html(False)}<p class="settings">{escape(self.panel.settings)}</p>',
             "ledger": reading.ledger_html() if self.panel.with_ledger else "",

@@ -47,6 +47,9 @@ def _for_a_page(cell: Any) -> Any:
     elif "exercise" in _tags(cell):
         link = '<a class="live" href="LIVE">Answer this, and have it checked</a>'
         cell.outputs = [nbformat.v4.new_output("display_data", {"text/html": link})]
+    elif all(line.startswith(("from ", "import ")) for line in cell.source.split("\n") if line):
+        fold = f"<details><summary>Imports</summary>\n\n```python\n{cell.source}\n```\n</details>"
+        return nbformat.v4.new_markdown_cell(fold)
     elif "\n" not in cell.source and 'class="panel"' in str(cell.outputs):
         cell.metadata["transient"] = {"remove_source": True}
     return cell
