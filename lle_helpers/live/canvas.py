@@ -45,7 +45,7 @@ class Canvas:
             self._agg.draw()
             self._background = self._agg.copy_from_bbox(self.figure.bbox)
             self._fixed = set(self._artists())
-            self._limits = [ax.axis() for ax in self.axes]
+            self._limits = [ax.viewLim.extents for ax in self.axes]
 
     def frame(self, paint: Paint) -> tuple[bytes, Reading]:
         """One step of a slider: a small PNG, and what the panel says."""
@@ -91,9 +91,9 @@ class Canvas:
         return [*(child for ax in self.axes for child in ax.get_children()), *self.figure.texts]
 
     def _require_fixed_limits(self) -> None:
-        if any(ax.axis() != limits for ax, limits in zip(self.axes, self._limits, strict=True)):
+        if not np.array_equal([ax.viewLim.extents for ax in self.axes], self._limits):
             for ax, limits in zip(self.axes, self._limits, strict=True):
-                ax.axis(limits)
+                ax.set(xlim=limits[::2], ylim=limits[1::2])
             raise TypeError("`draw` changed the axes' limits. Set them once, in `backdrop`.")
 
     def _caption(self, reading: Reading, settings: str) -> float:

@@ -29,7 +29,10 @@ def announce(ax: Axes, marks: Sequence[Artist]) -> str:
             continue
         assert isinstance(mark, Line2D)
         places = np.asarray(mark.get_xydata())
-        beyond = np.stack([places < low, places > high], axis=2).reshape(-1, 4)
+        below, above = places < low, places > high
+        if not (below | above).any():
+            continue
+        beyond = np.stack([below, above], axis=2).reshape(-1, 4)
         beyond &= ~np.isnan(places).any(axis=1, keepdims=True)
         for side in np.flatnonzero(beyond.any(axis=0)).tolist():
             lost = places[beyond[:, side]]

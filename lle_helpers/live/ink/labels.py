@@ -14,6 +14,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, Bbox, Transform
 
 from ... import Array
+from .marks import place
 from .style import TRUTH
 
 SHARE = {"left": 0, "baseline": 0, "bottom": 0, "center": 0.5, "right": 1, "top": 1}
@@ -39,7 +40,7 @@ def label(
         shift = np.array(offset) - [SHARE[ha] * width, SHARE[va] * 0.73 * size]
         mark = Label(text, size, color, outline, (x, y), shift)
         mark.set_transform(transform or ax.transData)
-        ax.add_artist(mark)
+        place(ax, mark)
 
 
 @lru_cache(1024)
@@ -51,11 +52,11 @@ def _outline(text: str, size: float, weight: Any) -> tuple[Path, float]:
 
 class Label(Artist):
     def __init__(
-        self, text: str, size: float, color: str, outline: Path, place: Any, shift: Array
+        self, text: str, size: float, color: str, outline: Path, anchor: Any, shift: Array
     ) -> None:
         super().__init__()
         self.text, self.size, self.color = text, size, color
-        self._outline, self._place, self._shift = outline, place, shift
+        self._outline, self._anchor, self._shift = outline, anchor, shift
         self.set(clip_on=False, zorder=3)
 
     def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
@@ -63,7 +64,7 @@ class Label(Artist):
 
     def _to_pixels(self) -> Affine2D:
         scale = self.figure.dpi / 72
-        x, y = self.get_transform().transform(self._place) + scale * self._shift
+        x, y = self.get_transform().transform(self._anchor) + scale * self._shift
         return Affine2D.from_values(scale, 0, 0, scale, x, y)
 
     def draw(self, renderer: RendererBase) -> None:

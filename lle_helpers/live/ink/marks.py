@@ -13,7 +13,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.path import Path
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, IdentityTransform, TransformedPath
 from numpy.typing import ArrayLike
 from PIL import Image
 
@@ -22,6 +22,15 @@ from .style import SHADES, TRUTH
 
 SCENERY = "scenery"
 STROKE: dict[str, Any] = {"linewidth": 2, "linestyle": "-", "marker": "", "solid_capstyle": "round"}
+ANY_CLIP = TransformedPath(Path.unit_rectangle(), IdentityTransform())
+
+
+def place(ax: Axes, mark: Artist) -> None:
+    """Add a mark. Were it to arrive unclipped, the axes would work out their own box afresh."""
+    mark.set_clip_path(ANY_CLIP)
+    ax.add_artist(mark)
+    mark.set_clip_path(None)
+    mark.set_clip_box(ax.bbox)
 
 
 def line(
@@ -30,7 +39,7 @@ def line(
     """A curve, broken at each NaN. `scenery`, such as a guide line, may leave the axes unmarked."""
     mark = Line2D(x, y, color=color, **STROKE | style)
     mark.set_gid(SCENERY if scenery else "")
-    ax.add_artist(mark)
+    place(ax, mark)
 
 
 def dots(
@@ -63,7 +72,7 @@ def shaded_dots(ax: Axes, x: Array, y: Array, level: Array, size: float = 5) -> 
     """Dots coloured by `level`, from 0 to 1, in a few shades: far quicker than `scatter`."""
     mark = _ShadedDots(x, y, color=TRUTH, markersize=size, marker="o", linestyle="")
     mark.shade = shade_numbers(level)
-    ax.add_artist(mark)
+    place(ax, mark)
 
 
 def shade_numbers(level: Array) -> Array:
@@ -100,7 +109,7 @@ def segments(
 
 def area(ax: Axes, x: ArrayLike, y: ArrayLike, color: str, alpha: float = 1.0) -> None:
     """A filled polygon. It covers whatever the backdrop has there, unless `alpha` is low."""
-    ax.add_artist(Polygon(np.column_stack([x, y]), color=color, linewidth=0, alpha=alpha))
+    place(ax, Polygon(np.column_stack([x, y]), color=color, linewidth=0, alpha=alpha))
 
 
 def band(
@@ -135,7 +144,7 @@ def arc(
 
 def thumbnail(ax: Axes, pixels: Array, box: tuple[float, float, float, float]) -> None:
     """A grey picture, with values from 0 to 1, in the box (left, right, bottom, top)."""
-    ax.add_artist(_Thumbnail(pixels, box))
+    place(ax, _Thumbnail(pixels, box))
 
 
 class _Thumbnail(Artist):
