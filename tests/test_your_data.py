@@ -173,7 +173,8 @@ def test_photographs_are_sound_until_the_bend_shows():
     assert panel.report.verdict == "sound"
     assert errors(panel)[0] == pytest.approx(0.001, rel=0.1)
     thickness = np.median(panel.report.thickness)
-    panel.set(K=12)
+    panel.set(K=10)
+    assert 10 in panel.controls[0].values
     assert np.median(panel.report.thickness) > 2 * thickness
     assert panel.report.verdict == "doubtful" and errors(panel)[0] < 0.005
 
