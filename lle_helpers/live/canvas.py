@@ -126,7 +126,7 @@ def _palette() -> Image.Image:
     colors = [
         np.linspace(np.full(3, 252 / 255), np.zeros(3), 32),
         tints(to_rgba_array(style.HUES), np.linspace(0, 1, 15)[1:] ** 1.3),
-        tints(style.SHADES, np.array([0.22, 0.34, 0.48, 0.63, 0.8, 1])),
+        tints(style.SHADES, style.TINTS),
         np.mgrid[0.1:0.9:4j, 0.1:0.9:4j, 0.1:0.9:4j].reshape(3, -1).T,
     ]
     palette = Image.new("P", (1, 1))

@@ -9,10 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tools.catalog import lessons
-from tools.site.__main__ import MANUAL, build
+from tools.site.__main__ import LINKED, MANUAL, build
 
 LESSONS = [path.stem for path in lessons()]
-PAGES = ["index", *LESSONS, *MANUAL]
+PAGES = ["index", *LESSONS, *MANUAL, *LINKED]
 
 
 @pytest.fixture(scope="module")

@@ -115,9 +115,9 @@ def _adapt(name: str, files: Path) -> None:
         fonts["ttflist"] = [font for font in fonts["ttflist"] if font["fname"].startswith("fonts")]
         path.write_text(json.dumps(fonts))
     if name == "scipy":
-        for part in (files / "scipy").iterdir():
-            if part.name not in SCIPY_LATER:
-                shutil.rmtree(part) if part.is_dir() else part.unlink()
+        for path in (files / "scipy").iterdir():
+            if path.name not in SCIPY_LATER:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def _compile(folder: Path, python312: str) -> None:

@@ -23,6 +23,7 @@ from .pages import lesson_html, relinked
 HERE = Path(__file__).parent
 TITLE = "Five proofs about locally linear embedding"
 MANUAL = {"paper": "With the paper open", "errata": "Errata"}
+LINKED = {"api": "The package", "performance": "Performance"}  # reached from a lesson alone
 
 
 def build(site: Path) -> None:
@@ -43,7 +44,7 @@ def build(site: Path) -> None:
     contents = "\n".join(f"1. [{title}]({name}.html)" for name, title in titles.items())
     index = Template((HERE / "index.md").read_text("utf-8")).substitute(contents=contents)
     bodies["index"] = markdown2html(index)
-    for name in MANUAL:
+    for name in MANUAL | LINKED:
         bodies[name] = markdown2html((ROOT / "docs" / f"{name}.md").read_text("utf-8"))
     for name, body in bodies.items():
         _write_page(site, name, body, {"index": TITLE, **titles, **MANUAL})
@@ -57,7 +58,7 @@ def _write_page(site: Path, name: str, body: str, titles: dict[str, str]) -> Non
     )
     body = re.sub(r"<table>.*?</table>", r'<div class="wide">\g<0></div>', body, flags=re.S)
     page = Template((HERE / "page.html").read_text("utf-8")).substitute(
-        title=escape(titles[name]), navigation="".join(links), body=relinked(body)
+        title=escape((titles | LINKED)[name]), navigation="".join(links), body=relinked(body)
     )
     (site / f"{name}.html").write_text(page, "utf-8")
 

@@ -22,6 +22,7 @@ TRUTH = "#222222"  # the point x_i, true coordinates, reference curves, and text
 MUTED = "#9A9A9A"  # context, and any bound that makes no claim
 SCALE = colormaps["viridis"]  # position along a manifold, or the size of something
 SHADES = SCALE(np.linspace(0, 0.92, 12))
+TINTS = np.array([0.22, 0.34, 0.48, 0.63, 0.8, 1])  # the strengths of SHADES that a frame can hold
 HUES = (LDR, TWIN, BOUND, OURS, PLAIN, SKY)
 CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 91))
 

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ... import Array
 from .marks import shade_numbers
-from .style import SHADES, SKY
+from .style import SHADES, SKY, TINTS
 
 LIGHT = np.array([-0.45, 0.6, 0.66])  # from above the viewer's left shoulder
 DOT = Path.unit_regular_polygon(12)
@@ -49,10 +49,10 @@ class Surface:
         cells = _corners(np.moveaxis(camera(grid), 0, -1))
         normals = np.cross(cells[:, 2] - cells[:, 0], cells[:, 3] - cells[:, 1])
         facing = np.abs(normals @ LIGHT) / (np.linalg.norm(normals, axis=1) + 1e-300)
-        hue = np.array(to_rgb(color))
+        hue, strength = np.array(to_rgb(color)), (0.85 - 0.65 * facing)[:, None]
         if level is not None:
             hue = SHADES[shade_numbers(_corners(level).mean(axis=1)), :3]
-        strength = (0.85 - 0.65 * facing)[:, None]
+            strength = TINTS[np.abs(strength - TINTS).argmin(axis=1), None]
         self._faces = 1 - strength * (1 - hue)
         self._edges = 1 - np.minimum(strength + 0.2, 1) * (1 - hue)
         self._outlines = [Path(cell[[0, 1, 2, 3, 0], :2]) for cell in cells]
