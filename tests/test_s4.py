@@ -234,7 +234,10 @@ def test_a_search_over_t_is_accepted(low, high):
     "name, answer, hint",
     [
         ("ball_count", 157, "area of the whole"),
-        ("row_distance", lambda a, b, shared: 1 / a + 1 / b, "twice the inner"),
+        ("row_distance", lambda a, b, shared: 2 - shared / a - shared / b, "Shared points count"),
+        ("row_distance", lambda a, b, shared: (a + b - 2 * shared) / (a * b), "the squares"),
+        ("row_distance", lambda a, b, shared: 2 - 2 * shared / a, "the larger"),
+        ("row_distance", lambda a, b, shared: 2 - 2 * shared / b, "the larger"),
         ("better_bound", lambda g, y: (g @ g) * (y @ y), "t = 0"),
         ("better_bound", lambda g, y: (g @ y) ** 2, "left side"),
         ("better_bound", lambda g, y: g @ g * np.sum((y - np.median(y)) ** 2), "least value"),

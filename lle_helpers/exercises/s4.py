@@ -31,7 +31,7 @@ def ball_count(answer: Any) -> str:
 
 def _row_distance(K_i: int, K_j: int, shared: int) -> float:
     k = np.arange(K_i + K_j - shared)
-    return float(np.sum(((k < K_i) / K_i - (k >= K_i - shared) / K_j) ** 2))
+    return float(np.abs((k < K_i) / K_i - (k >= K_i - shared) / K_j).sum())
 
 
 @exercise
@@ -40,19 +40,19 @@ def row_distance(answer: Any) -> str:
         answer,
         _row_distance,
         [(10, 14, 7), (30, 25, 24), (6, 9, 0), (8, 8, 8)],
-        "Expand ‖a − b‖² = ‖a‖² − 2a′b + ‖b‖². Only shared points add to a′b.",
+        "Add up three kinds of place: in the first ball only, in the second only, and in both.",
         {
-            lambda K_i, K_j, shared: _row_distance(K_i, K_j, shared) ** 0.5: "Square that.",
-            lambda K_i, K_j, shared: (K_i - shared) / K_i**2 + (K_j - shared) / K_j**2: (
+            lambda K_i, K_j, shared: (K_i + K_j - 2 * shared) / (K_i * K_j): (
+                "That adds up the squares. Add up the absolute values."
+            ),
+            lambda K_i, K_j, shared: 2 - shared / K_i - shared / K_j: (
                 "Shared points count too, as 1/K_i is not 1/K_j."
             ),
-            lambda K_i, K_j, shared: 1 / K_i + 1 / K_j: "Take away twice the inner product.",
-            lambda K_i, K_j, shared: (K_i + K_j - shared) / (K_i * K_j): (
-                "A shared point is in both balls, so take it away twice."
-            ),
+            lambda K_i, K_j, shared: 2 - 2 * shared / K_i: "Either ball may be the larger.",
+            lambda K_i, K_j, shared: 2 - 2 * shared / K_j: "Either ball may be the larger.",
         },
     )
-    return "It is Δ/(K_i K_j), where Δ counts the points in the crescents."
+    return "It is twice the share of the larger ball that lies in its crescent: of order ρ/r."
 
 
 @exercise
