@@ -15,10 +15,12 @@ def test_the_api_examples():
     assert result.attempted and not result.failed
 
 
-def test_the_example_panel():
+def test_the_example_panel_and_exercise():
     names = {}
     text = (ROOT / "docs/contributing.md").read_text("utf-8")
-    exec(re.search(r"```python\n(.*?)```", text, re.S)[1], names)
+    exec("".join(re.findall(r"```python\n(.*?)```", text, re.S)), names)
+    check = names["negative_weight"]
+    assert check([1, 2, 3]) and not check([-1, 1, 2]) and not check(...)
     assert names["Bars"](preset="Centred").frame()[1].says.startswith("The least weight is 0.1")
 
 
