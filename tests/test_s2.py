@@ -111,6 +111,7 @@ def test_the_printed_numerator_is_too_small():
 def test_nine_tenths_is_too_hopeful():
     pair = s2.Appendix(samples.neighborhood(4, 0, d=1, D=2), samples.unit_noise(4, 2), 1 / 73, 1)
     assert pair.applies and 0.81 < (1 - pair.Q_bound) ** 2 < 0.9
+    assert 1 / (1 + pair.Q_bound**2) > 0.9  # what (11) was standing in for
 
 
 def test_the_opening_panel():
@@ -173,6 +174,28 @@ def test_the_picture_of_inversion_shows_real_weights(preset, numbers):
     assert panel.reading.says == (
         f"P1 has length {found[0]} and moves by {found[2]}. The weights move by {found[3]}."
     )
+
+
+def test_more_neighbours_shrink_the_weights_and_their_change_alike():
+    few, many = shown(K=4), shown(K=40)
+    assert many.change / norm(many.w) == pytest.approx(few.change / norm(few.w), rel=0.01)
+
+
+@given(seeds, fractions)
+def test_the_relative_change_is_bounded_without_K(seed, fraction):
+    pair = s2.Pair(*in_range(seed, fraction))
+    s, c = pair.eps / (-np.diff(pair.values)[pair.d - 1] - pair.eps), (1 - pair.alpha) ** 0.5
+    assert pair.change / norm(pair.w) <= s / (c - s)
+
+
+def test_our_bound_is_loose_when_the_point_is_off_centre_along_a_long_axis():
+    X_i = samples.neighborhood(12, 0.9)  # off centre along the second axis, of length 0.8
+    # 1 has a share α along that axis, which at 8 times the length turns an eighth as far.
+    for squeezed, slack in ((1, 1), (0, (0.1 + 0.9 / 8**2) ** -0.5)):
+        X = X_i.copy()
+        X[:, squeezed] *= 0.1
+        result = lle.perturb(X, lle.worst_direction(X, 2), 1e-7, 2)
+        assert result.sharp_bound / result.change == pytest.approx(slack, rel=0.01)
 
 
 def test_only_one_loss_grows_with_K():
