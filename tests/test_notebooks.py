@@ -59,7 +59,7 @@ def test_every_folded_solution_passes_its_check(path, capsys):
 @pytest.mark.parametrize("panel_class", panel_classes(), ids=panel_name)
 def test_every_panel_is_in_a_lesson(panel_class):
     code = "\n".join(cell.source for path in lessons() for cell in cells(path, "code"))
-    assert f".{panel_class.__name__}(" in code
+    assert re.search(rf"\b{panel_class.__name__}\(", code)
 
 
 @each_lesson
@@ -82,11 +82,7 @@ def test_after_run_all_any_cell_can_be_run_again(path, capsys):
 def test_every_panel_is_on_a_slide_beneath_its_own_heading(path):
     lesson = [cell for cell in cells(path) if "online" not in cell.metadata.get("tags", [])]
     kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in lesson]
-    assert set(kinds) <= {
-        "slide",
-        "fragment",
-        "skip",
-    }  # jupyterlab-deck would hide a cell marked "-"
+    assert set(kinds) <= {"slide", "fragment", "skip"}  # the deck would hide a cell marked "-"
     for k, cell in enumerate(lesson):
         if any("lle_helpers" in output.get("metadata", {}) for output in cell.get("outputs", [])):
             assert kinds[k - 1 : k + 1] == ["slide", "fragment"], cell.source

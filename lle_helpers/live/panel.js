@@ -20,7 +20,9 @@ panel.addEventListener("change", check);
 check();
 
 // Plain keys belong to the control that has the focus, not to the notebook's shortcuts.
-panel.addEventListener("keydown", (event) => {
+window.lleKeys ??= (event) => {
   const isShortcut = event.ctrlKey || event.metaKey || /Enter|Page/.test(event.key);
-  if (event.target.closest(".lle-controls") && !isShortcut) event.stopPropagation();
-});
+  const control = event.target.closest(".lle-controls *");
+  control?.toggleAttribute("data-lm-suppress-shortcuts", !isShortcut);
+};
+window.addEventListener("keydown", window.lleKeys, { capture: true });

@@ -62,7 +62,7 @@ def wait_until_run(page):
 
 
 def printed(outputs):
-    texts = (output.get("text") or output["data"]["text/plain"] for output in outputs)
+    texts = (output.get("text") or output["data"].get("text/plain", "") for output in outputs)
     return "".join(map("".join, texts))
 
 

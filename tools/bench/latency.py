@@ -37,7 +37,8 @@ ARM = """cell => {
     const showing = () => [...cell.querySelectorAll('img')]
         .filter(image => image.offsetParent).at(-1);
     const before = showing().src;
-    window.elapsed = new Promise(done => document.addEventListener('keydown', () => {
+    window.elapsed = new Promise((done, fail) => window.addEventListener('keydown', () => {
+        setTimeout(() => fail('The picture did not change.'), 30000);
         const start = performance.now();
         const look = () => showing()?.complete && showing().src != before
             ? setTimeout(() => done(performance.now() - start)) : requestAnimationFrame(look);

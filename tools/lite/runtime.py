@@ -31,6 +31,11 @@ DEPENDS = {
     "ipywidgets": ["comm", "ipython"],
 }
 SCIPY_LATER = "cluster fft fftpack integrate interpolate io odr optimize signal stats".split()  # noqa: SIM905
+UNUSED = {
+    "jedi": "jedi",  # the kernel insists on the package, but completes names without it
+    "parso": "parso",
+    "lle-helpers": "lle_helpers/notebooks",
+}
 FONT_LIST_VERSION = 330  # what this release's Matplotlib expects
 WIDGETS = ("ipywidgets==8.1.7", "comm==0.2.3")
 
@@ -48,6 +53,7 @@ def assemble(target: Path, release: str, python312: str, work: Path) -> None:
     packages: Lock = lock["packages"]
     _add_our_wheels(packages, source)
     packages["scipy-core"] = packages["scipy"] | {"name": "scipy-core", "imports": []}
+    packages["matplotlib"]["depends"].remove("pytz")
     packages["scipy"]["depends"] = ["scipy-core"]
     lock["packages"] = {name: packages[name] for name in _needed(packages, AT_START + ON_IMPORT)}
 
@@ -105,6 +111,8 @@ def _unpacked(archive: Path, folder: Path) -> Path:
 
 
 def _adapt(name: str, files: Path) -> None:
+    if name in UNUSED:
+        shutil.rmtree(files / UNUSED[name])
     if name == "scipy-core":
         for part in SCIPY_LATER:
             shutil.rmtree(files / "scipy" / part)
