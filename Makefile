@@ -1,9 +1,10 @@
 PYTHON ?= python3
+export PYTHON312 ?= python3.12
 VENV ?= .venv
 BIN := $(VENV)/bin
-DEV := test test-browser test-lite test-oldest test-binder lint notebooks site bench animation
+DEV := test test-browser test-lite test-binder lint notebooks site bench animation
 
-.PHONY: $(DEV) lab lite test-nbgrader links
+.PHONY: $(DEV) lab lite test-nbgrader test-oldest links
 
 lab: $(VENV)/lessons-installed
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(LAB_FLAGS)
@@ -24,7 +25,7 @@ test-nbgrader: $(VENV)-nbgrader/installed
 	PATH="$(abspath $(VENV))-nbgrader/bin:$$PATH" pytest -q -o addopts= tests/nbgrader
 
 test-oldest:
-	tools/check_oldest.sh $(BIN)/python
+	tools/check_oldest.sh $(PYTHON312)
 
 test-binder:
 	tools/check_binder.sh $(BIN)/python
@@ -55,7 +56,7 @@ animation:
 	$(BIN)/python -m tools.animation docs/overview.gif
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Name one: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 12) and "Python 3.12 or newer is needed. Name one: make PYTHON=python3.15")'
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/lessons-installed: pyproject.toml | $(BIN)/python

@@ -38,8 +38,3 @@ def recovery_error(Y: Array, Z: Array) -> float:
 def slope(x: Array, y: Array) -> float:
     """The least-squares slope of y against x on log axes."""
     return float(np.polyfit(np.log(x), np.log(y), 1)[0])
-
-
-def geometric_mean(values: Array) -> Array:
-    """Over the first axis, which holds the seeds."""
-    return np.exp(np.log(values).mean(axis=0))

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Run the lessons, the panels and `embed` on the oldest versions that pyproject.toml allows.
 set -euo pipefail
-python=${1:-python3}
+python=${1:-python3.12}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

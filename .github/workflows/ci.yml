@@ -14,10 +14,11 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    container: python:3.12-bookworm
+    container: python:3.14-bookworm
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v7
+      - run: pip install uv && UV_PYTHON_BIN_DIR=/usr/local/bin uv python install 3.12
       - run: bash .ci/run
 
   core:
@@ -31,7 +32,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: "3.15"
       - run: python -m pip install -e ".[test]"
       - run: >-
           python -m pytest -q tests/test_weights.py tests/test_embedding.py

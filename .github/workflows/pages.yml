@@ -18,7 +18,10 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          # The last is the default. The first compiles for Pyodide.
+          python-version: |
+            3.12
+            3.15
       - run: make site lite
       - uses: actions/upload-pages-artifact@v5
         with:

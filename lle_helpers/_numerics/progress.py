@@ -7,9 +7,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import TypeVar
 
-T = TypeVar("T")
 
 QUIET_SECONDS = 3.0
 
@@ -28,7 +26,7 @@ def report(stage: str, done: int = 0, total: int = 0) -> None:
         job.stage = f"{stage} ({done / total:.0%})" if total else stage
 
 
-def watched(work: Callable[[], T], large: bool) -> T:
+def watched[T](work: Callable[[], T], large: bool) -> T:
     """Large work goes on a thread, as Python cannot take an interrupt inside a factorisation."""
     if not large or sys.platform == "emscripten":  # a browser has no threads
         return work()

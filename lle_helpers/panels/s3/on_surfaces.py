@@ -102,7 +102,7 @@ class Residuals(Panel):
         return Reading(
             f"The neighbourhood has radius {number(fit.r)}, and the residual is only "
             f"{number(main.left)}. The sharper bound is {number(sharper.slack)} times that.",
-            [Hypothesis("balance, 1 − α", round(1 - float(fit.alpha), 3), ">", 0)],
+            [Hypothesis("(A2) balanced: 1 − α", round(1 - float(fit.alpha), 3), ">", 0)],
             steps,
         )
 
