@@ -112,7 +112,11 @@ def test_an_answer_and_the_pictures_survive_a_reload(address, page):
 
 def test_a_link_opens_at_its_section_and_all_of_scipy_is_there(address, page):
     page.goto(address + "S1_weights.ipynb#Exercises")
-    expect(page.get_by_role("heading", name="Exercises")).to_be_in_viewport()
+    heading = page.get_by_role("heading", name="Exercises")
+    expect(heading).to_be_in_viewport()
+    run_all_at_once(page)
+    wait_until_run(page)
+    expect(heading).to_be_in_viewport()
     code = "from scipy.optimize import brentq; print(f'{brentq(lambda x: x * x - 2, 0, 2):.3f}')"
     page.evaluate(f"code => {NOTEBOOK}.content.widgets[1].model.sharedModel.setSource(code)", code)
     page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = 1")

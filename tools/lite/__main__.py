@@ -21,7 +21,11 @@ CONFIGURATION = {
         KERNEL: {"disablePyPIFallback": True, "loadPyodideOptions": {"packages": runtime.AT_START}}
     },
 }
-SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5}}
+SETTINGS = {
+    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},
+    # By default this JupyterLab drops cells that are out of view, and can lose a lesson's last one.
+    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "defer"},
+}
 
 
 def build(target: Path) -> None:

@@ -1,5 +1,5 @@
 // What the lessons need of JupyterLite's page.
-const section = location.hash;
+const section = decodeURIComponent(location.hash.slice(1));
 while (!window.jupyterapp) await new Promise((later) => setTimeout(later, 20));
 const { commands, serviceManager, shell } = window.jupyterapp;
 
@@ -8,6 +8,14 @@ const execute = commands.execute.bind(commands);
 const stayPut = (notebook) => {
   notebook.scrollToItem = notebook.scrollToCell = async () => {};
   setTimeout(() => delete notebook.scrollToItem && delete notebook.scrollToCell, 1000);
+  // Outputs above change height as they run. Hold the reader's place until the reader moves.
+  const top = (widget) => widget.node.getBoundingClientRect().top;
+  const place = notebook.widgets.find((cell) => top(cell) >= top(notebook) - 1);
+  const holder = new ResizeObserver(() => place?.node.scrollIntoView());
+  holder.observe(notebook.viewportNode);
+  for (const move of ["wheel", "pointerdown", "keydown"]) {
+    addEventListener(move, () => holder.disconnect(), { once: true, capture: true });
+  }
 };
 commands.execute = (name, args) => {
   const { sessionContext: session, content: notebook } = shell.currentWidget ?? {};
@@ -28,6 +36,11 @@ serviceManager.contents.save = (path, model) => {
   return save(path, model);
 };
 
-// A link from the site names the section that the reader was in.
-while (section && !shell.currentWidget?.revealed) await new Promise((later) => setTimeout(later, 50));
-if (section) shell.currentWidget.revealed.then(() => shell.currentWidget.setFragment(section));
+// The address names the open lesson, so that a reload comes back to it.
+shell.currentChanged.connect((_, { newValue: opened }) =>
+  opened?.context?.ready.then(() => history.replaceState(null, "", `?path=${encodeURIComponent(opened.context.path)}`)),
+);
+
+// A link from the site names the section that the reader was in. Cells are laid out in idle time.
+while (section && !document.getElementById(section)) await new Promise((later) => setTimeout(later, 100));
+document.getElementById(section)?.scrollIntoView();
