@@ -9,9 +9,10 @@ const stayPut = (notebook) => {
   notebook.scrollToItem = notebook.scrollToCell = async () => {};
   setTimeout(() => delete notebook.scrollToItem && delete notebook.scrollToCell, 1000);
   // Outputs above change height as they run. Hold the reader's place until the reader moves.
-  const top = (widget) => widget.node.getBoundingClientRect().top;
-  const place = notebook.widgets.find((cell) => top(cell) >= top(notebook) - 1);
-  const holder = new ResizeObserver(() => place?.node.scrollIntoView());
+  const box = (widget) => widget.node.getBoundingClientRect();
+  const place = notebook.widgets.find((cell) => box(cell).bottom > box(notebook).top) ?? notebook;
+  const { top } = box(place);
+  const holder = new ResizeObserver(() => (notebook.outerNode.scrollTop += box(place).top - top));
   holder.observe(notebook.viewportNode);
   for (const move of ["wheel", "pointerdown", "keydown"]) {
     addEventListener(move, () => holder.disconnect(), { once: true, capture: true });

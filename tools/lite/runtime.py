@@ -116,7 +116,9 @@ def _adapt(name: str, files: Path) -> None:
     if name == "scipy-core":
         for part in SCIPY_LATER:
             shutil.rmtree(files / "scipy" / part)
-        next(files.glob("*.dist-info")).rename(files / "scipy_core-0.dist-info")
+        # Under its old name, Pyodide would take it for the whole of SciPy.
+        record = next(files.glob("*.dist-info")).rename(files / "scipy_core-0.dist-info")
+        (record / "METADATA").write_text("Metadata-Version: 2.1\nName: scipy-core\nVersion: 0\n")
     if name == "matplotlib":  # its font list is stale, and would be rebuilt with a red warning
         path = files / "matplotlib" / "fontlist.json"
         fonts = json.loads(path.read_text()) | {"_version": FONT_LIST_VERSION}
