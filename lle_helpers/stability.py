@@ -29,13 +29,13 @@ class Perturbation:
 
 def is_flat(thickness: ArrayLike) -> Array:
     """(A1), as the proof uses it: λ_{d+1}²/λ_d² < 1/72. The thickness is λ_{d+1}/λ_d."""
-    return np.square(thickness) < A1_RATIO
+    return np.asarray(thickness) ** 2 < A1_RATIO
 
 
 def paper_range(lambda_d: ArrayLike, alpha: ArrayLike) -> Array:
     """Theorem 5.1 covers ε below this."""
-    square = np.square(lambda_d)
-    return square * np.minimum(square, np.sqrt(np.subtract(1, alpha))) / 72
+    square = np.asarray(lambda_d) ** 2
+    return square * np.minimum(square, np.sqrt(1 - np.asarray(alpha))) / 72
 
 
 def paper_bound(eps: ArrayLike, local: Spectrum) -> Array:

@@ -106,7 +106,7 @@ class Ends(Panel):
         fitted = np.polyval(np.polyfit(window, v[window - 1], 1), window)
         ink.segments(values, index[:h], fitted[:h], index[:h], v[:h], ink.BOUND, linewidth=3)
         ink.line(values, window, fitted, ink.TWIN)
-        ink.label(values, window[-1], fitted[-1], "fitted line L", ink.TWIN, offset=(3, -16))
+        ink.label(values, len(window), fitted[-1], "fitted line L", ink.TWIN, offset=(3, -16))
         ink.dots(values, index[shown], v[shown], ink.LDR, 6)
         ink.segments(residuals, index[shown], 0, index[shown], e[shown], ink.BOUND, linewidth=5)
         ink.dots(residuals, index[shown], e[shown], ink.LDR, 4)

@@ -35,7 +35,8 @@ class Sample:
     @cached_property
     def modes(self) -> tuple[Array, Array]:
         """All eigenvalues of M, lowest first, and unit eigenvectors: they serve every m."""
-        return np.linalg.eigh(np.eye(self.n) - self.G)
+        eigenvalues, vectors = np.linalg.eigh(np.eye(self.n) - self.G)
+        return eigenvalues, vectors
 
     def partner(self, i: int, rho: float) -> int:
         """The later point whose distance from x_i is nearest to ρ."""
