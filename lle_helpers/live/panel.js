@@ -24,5 +24,13 @@ window.lleKeys ??= (event) => {
   const isShortcut = event.ctrlKey || event.metaKey || /Enter|Page/.test(event.key);
   const control = event.target.closest(".lle-controls *");
   control?.toggleAttribute("data-lm-suppress-shortcuts", !isShortcut);
+  // A slider or a menu would take the page keys, which a lecturer's clicker sends.
+  const slide = /Page/.test(event.key) && control?.closest(".jp-Deck .jp-Cell");
+  if (slide) {
+    event.preventDefault();
+    event.stopPropagation();
+    slide.focus();
+    slide.dispatchEvent(new KeyboardEvent("keydown", event));
+  }
 };
 window.addEventListener("keydown", window.lleKeys, { capture: true });

@@ -14,7 +14,8 @@ OVERFLOW = """() => {
     const parts = [...slide.querySelectorAll('.jp-RenderedMarkdown, mjx-container[display]')];
     return [slide.scrollHeight - 720, ...parts.map(part => part.scrollWidth - part.clientWidth)];
 }"""
-SIZE = "part => parseFloat(getComputedStyle(part).fontSize)"
+SIZES = """cell => [...cell.querySelectorAll('p, .lle-says')]
+    .map(part => parseFloat(getComputedStyle(part).fontSize))"""
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +32,7 @@ def test_each_slide_fits_and_its_sliders_are_live(lab, page, path):
     command(page, "notebook:run-all-cells")
     page.locator(".jp-MarkdownCell h1").first.click()
     command(page, "deck:start")
+    page.set_default_timeout(PATIENCE_MS / 4)
     for k in steps:
         page.wait_for_function(f"{ACTIVE} == {k}")
         cell = page.locator(f'.jp-deck-mod-visible[data-windowed-list-index="{k}"]')
@@ -43,8 +45,9 @@ def test_each_slide_fits_and_its_sliders_are_live(lab, page, path):
             at_start = not float(handle.get_attribute("aria-valuenow"))
             handle.press("ArrowRight" if at_start else "ArrowLeft")
             expect(shown).not_to_have_attribute("data-shown", before)
-        for text in cell.locator("p, .lle-says").all():
-            assert text.evaluate(SIZE) >= 19
+            if k % 2:  # the clicker must work from a button as well as from a slider
+                cell.get_by_role("button", name="Reset", exact=True).click()
+        assert all(size >= 19 for size in cell.evaluate(SIZES))
         assert max(page.evaluate(OVERFLOW)) <= 2, cells[k].source
         page.keyboard.press("PageDown")
     command(page, "deck:stop")
