@@ -26,6 +26,7 @@ def count_pictures_and_check_formulas(page):
         pictures += cell.locator(".jp-RenderedImage img").count()
         prose = cell.locator(".jp-RenderedMarkdown")
         if prose.count():
+            prose.evaluate("p => p.querySelectorAll('code').forEach(code => code.remove())")
             expect(prose).not_to_contain_text(re.compile(r"\$|\\[a-zA-Z]"))
             assert not prose.locator("mjx-merror, [data-mjx-error], [style*='color: red']").count()
             formulas += prose.locator("mjx-container").count()

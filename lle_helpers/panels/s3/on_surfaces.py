@@ -193,8 +193,8 @@ class Cheaper(Panel):
     """A sample's true coordinates, in coloured stripes, beside those that LLE finds for it."""
 
     controls = (
+        Slider("n", "points n", [250, 500, 1000, 2000, 4000], 500),
         Choice("surface", "surface", list(MAPS), "cylinder"),
-        Choice("n", "points n", [500, 4000], 500),
     )
     presets = {"Bowl": {"surface": "bowl"}, "Flat fan": {"surface": "flat fan"}}
     height = 3.2
