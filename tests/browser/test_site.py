@@ -28,7 +28,7 @@ def visit(site, page):
     faults, files = [], set()
     page.route(re.compile("^https?:"), lambda route: route.abort())
     page.on("requestfailed", lambda request: faults.append(request.url))
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda request: files.add(url2pathname(urlparse(request.url).path)))
 
     def visit(name):
