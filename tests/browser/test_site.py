@@ -33,7 +33,10 @@ def visit(site, page):
 
     def visit(name):
         page.goto((site / f"{name}.html").as_uri())
-        page.evaluate("new Promise(done => MathJax.Hub.Register.StartupHook('End', done))")
+        if name in LESSONS:
+            page.wait_for_function(
+                "MathJax.Hub.Startup.signal.posted.some(stage => stage == 'End')"
+            )
         return sum(Path(file).stat().st_size for file in files)
 
     yield visit

@@ -40,7 +40,8 @@ def build(site: Path) -> None:
     titles = {p.stem: nbformat.read(p, 4).cells[0].source.splitlines()[0][2:] for p in lessons()}
     with ThreadPoolExecutor(os.cpu_count()) as kernels:
         pages = kernels.map(partial(lesson_html, site=site), lessons())
-        bodies = dict(zip(titles, pages, strict=True))
+        typesetter = (HERE / "mathjax.html").read_text("utf-8")  # fails on a page with no formula
+        bodies = {name: page + typesetter for name, page in zip(titles, pages, strict=True)}
     contents = "\n".join(f"1. [{title}]({name}.html)" for name, title in titles.items())
     index = Template((HERE / "index.md").read_text("utf-8")).substitute(contents=contents)
     bodies["index"] = markdown2html(index)
