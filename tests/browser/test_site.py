@@ -37,10 +37,10 @@ def visit(site, page):
             page.wait_for_function(
                 "MathJax.Hub.Startup.signal.posted.some(stage => stage == 'End')"
             )
-        return sum(Path(file).stat().st_size for file in files)
+        return sum(Path(file).stat().st_size for file in files - {"blank"})
 
     yield visit
-    assert not faults
+    assert set(faults) <= {"about:blank"}  # where MathJax points a font that it wants to be missing
 
 
 def test_the_whole_site_is_small(site):
@@ -54,7 +54,8 @@ def test_a_page_is_light_set_and_linked(site, page, visit, name):
     assert not page.locator("merror, .noError, .MathJax_Error").count()
     page.evaluate("document.querySelectorAll('pre, code').forEach(code => code.remove())")
     prose = page.locator("main").inner_text()
-    assert not re.findall(r".{0,20}(?:\$|\\[a-zA-Z]|\*\*|\|--|▸|Run All|Save…).{0,20}", prose)
+    assert not re.findall(r".{0,20}(?:\$|\\[a-zA-Z]|\*\*|\|--).{0,20}", prose)
+    assert name in LINKED or not re.search("▸|Run All|Save…", prose)  # LINKED describes the package
 
     for target in page.locator("a").evaluate_all("all => all.map(a => a.getAttribute('href'))"):
         file, _, place = target.partition("#")
@@ -62,7 +63,7 @@ def test_a_page_is_light_set_and_linked(site, page, visit, name):
             text = unquote((site / (file.split("?")[0] or f"{name}.html")).read_text("utf-8"))
             assert not place or "?" in file or f'id="{unquote(place)}"' in text, target
     if name in LESSONS:
-        assert page.locator(".MathJax_SVG").count() and page.locator(".contents li").count() > 2
+        assert page.locator(".MathJax").count() and page.locator(".contents li").count() > 2
 
 
 def assert_controls_match_the_picture(panel):

@@ -29,7 +29,8 @@ LINKED = {"api": "The package", "performance": "Performance"}  # reached from a 
 def build(site: Path) -> None:
     (site / "frames").mkdir(parents=True)
     mathjax = distribution("nbclassic").locate_file("nbclassic/static/components/MathJax")
-    shutil.copytree(str(mathjax), site / "mathjax", ignore=shutil.ignore_patterns("localization"))
+    unused = shutil.ignore_patterns("localization", "SVG")
+    shutil.copytree(str(mathjax), site / "mathjax", ignore=unused)
     for asset in ("site.css", "site.js"):
         shutil.copy(HERE / asset, site)
     (site / "parts.css").write_text(CSS + HtmlFormatter().get_style_defs(".highlight"), "utf-8")
@@ -57,7 +58,9 @@ def _write_page(site: Path, name: str, body: str, titles: dict[str, str]) -> Non
         f"{other.lstrip('0123456789_').replace('_', ' ').replace('index', 'home')}</a>"
         for other, full in titles.items()
     )
-    body = re.sub(r"<table>.*?</table>", r'<div class="wide">\g<0></div>', body, flags=re.S)
+    body = re.sub(
+        r"<table(>| border).*?</table>", r'<div class="wide">\g<0></div>', body, flags=re.S
+    )
     page = Template((HERE / "page.html").read_text("utf-8")).substitute(
         title=escape((titles | LINKED)[name]), navigation="".join(links), body=relinked(body)
     )
