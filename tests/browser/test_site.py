@@ -66,6 +66,11 @@ def test_a_page_is_light_set_and_linked(site, page, visit, name):
         assert page.locator(".MathJax").count() and page.locator(".contents li").count() > 2
 
 
+def to_the_other_end(panel, slider):
+    slider.press("Home" if slider.input_value() != "0" else "End")
+    expect(panel).to_have_attribute("aria-busy", "false")
+
+
 def assert_controls_match_the_picture(panel):
     for label in panel.locator("label").all():
         setting = f"{label.evaluate('l => l.firstChild.data').strip()} = "
@@ -82,18 +87,16 @@ def test_sliders_and_presets(page, visit, name):
     for panel in page.locator(".panel").all():
         settings = panel.locator(".settings")
         for slider in panel.locator("input").all():
-            slider.press("Home" if slider.input_value() != "0" else "End")
-            page.wait_for_timeout(100)
-            before = panel.locator("img").first.get_attribute("src")
-            slider.press("Home" if slider.input_value() != "0" else "End")
-            expect(panel.locator("img").first).not_to_have_attribute("src", before)
-            assert_controls_match_the_picture(panel)
+            for _ in range(2):
+                before = panel.locator("img").first.get_attribute("src")
+                to_the_other_end(panel, slider)
+                assert panel.locator("img").first.get_attribute("src") != before
+                assert_controls_match_the_picture(panel)
         for button in panel.locator("button").all():
             button.click()
-            page.wait_for_timeout(150)
-            preset, slider = settings.inner_text(), panel.locator("input").first
-            slider.press("Home" if slider.input_value() != "0" else "End")
-            expect(settings).not_to_have_text(preset)
+            expect(panel).to_have_attribute("aria-busy", "false")
+            preset = settings.inner_text()
+            to_the_other_end(panel, panel.locator("input").first)
             both = zip(preset.split(" = "), settings.inner_text().split(" = "), strict=True)
             assert sum(one != other for one, other in both) == 1  # the rest of the preset stands
 

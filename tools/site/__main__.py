@@ -47,7 +47,9 @@ def build(site: Path) -> None:
     index = Template((HERE / "index.md").read_text("utf-8")).substitute(contents=contents)
     bodies["index"] = markdown2html(index)
     for name in MANUAL | LINKED:
-        bodies[name] = markdown2html((ROOT / "docs" / f"{name}.md").read_text("utf-8"))
+        html = markdown2html((ROOT / "docs" / f"{name}.md").read_text("utf-8"))
+        # The manual links to its own headings as GitHub names them.
+        bodies[name] = re.sub(r'(id="|href="#)[^"]*', lambda place: place[0].lower(), html)
     for name, body in bodies.items():
         _write_page(site, name, body, {"index": TITLE, **titles, **MANUAL})
 

@@ -21,6 +21,7 @@ for (const panel of document.querySelectorAll(".panel")) {
   const show = async () => {
     const key = wanted();
     const isLatest = () => `${key}` === `${wanted()}`;
+    panel.ariaBusy = true;
     try {
       const frame = (await frames())[key];
       await Object.assign(new Image(), { src: frame.picture }).decode();
@@ -38,6 +39,7 @@ for (const panel of document.querySelectorAll(".panel")) {
       setControls(pictured);
       panel.querySelector(".lle-says").textContent = "That picture could not be loaded. Try again.";
     }
+    panel.ariaBusy = false;
   };
 
   // Fetch the frames along the slider that the reader is about to move.
