@@ -12,7 +12,7 @@ import tomllib
 with open("pyproject.toml", "rb") as file:
     print("\n".join(tomllib.load(file)["project"]["dependencies"]).replace(">=", "=="))
 PY
-"$work/venv/bin/pip" install -q -r "$work/oldest.txt" . nbval hypothesis mpmath scikit-learn
+"$work/venv/bin/pip" install -q -r "$work/oldest.txt" . nbval hypothesis mpmath psutil scikit-learn
 PATH="$work/venv/bin:$PATH" pytest -q notebooks tests/test_{panels,live,embedding}.py
 
 # Colab keeps its own ipywidgets, which is older than JupyterLab allows.
