@@ -2,7 +2,7 @@ name: lle-notebooks
 channels:
   - conda-forge
 dependencies:
-  - python=3.15
+  - python=3.14  # the newest that Binder builds
   - numpy>=2.0.2
   - scipy>=1.14.1
   - matplotlib-base>=3.8.4
