@@ -60,9 +60,7 @@ def _write_page(site: Path, name: str, body: str, titles: dict[str, str]) -> Non
         f"{other.lstrip('0123456789_').replace('_', ' ').replace('index', 'home')}</a>"
         for other, full in titles.items()
     )
-    body = re.sub(
-        r"<table(>| border).*?</table>", r'<div class="wide">\g<0></div>', body, flags=re.S
-    )
+    body = re.sub(r"<table.*?</table>", r'<div class="wide">\g<0></div>', body, flags=re.S)
     page = Template((HERE / "page.html").read_text("utf-8")).substitute(
         title=escape((titles | LINKED)[name]), navigation="".join(links), body=relinked(body)
     )
