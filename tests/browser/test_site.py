@@ -54,8 +54,7 @@ def test_a_page_is_light_set_and_linked(site, page, visit, name):
     assert not page.locator("merror, .noError, .MathJax_Error").count()
     page.evaluate("document.querySelectorAll('pre, code').forEach(code => code.remove())")
     prose = page.locator("main").inner_text()
-    assert not re.findall(r".{0,20}(?:\$|\\[a-zA-Z]|\*\*|\|--).{0,20}", prose)
-    assert name in LINKED or not re.search("▸|Run All|Save…", prose)  # LINKED describes the package
+    assert not re.findall(r".{0,20}(?:\$|\\[a-zA-Z]|\*\*|\|--|▸|Run All|Save…).{0,20}", prose)
 
     for target in page.locator("a").evaluate_all("all => all.map(a => a.getAttribute('href'))"):
         file, _, place = target.partition("#")
