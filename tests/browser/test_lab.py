@@ -80,5 +80,7 @@ def test_a_lesson_from_link_to_slider(lab, page, path):
             before = panel.locator(".widget-readout").first.inner_text()
             handle.press(key)
             expect(panel.locator(".widget-readout").first).not_to_have_text(before)
-        assert settled(panel) == dragged
+            # Wait at each step, or the frame for the first could arrive after the step back.
+            stepped = settled(panel)
+        assert stepped == dragged
     command(page, "kernelmenu:shutdown")
